@@ -1,0 +1,8 @@
+//! The `toolspec` command.
+
+use std::process::ExitCode;
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,111 @@
+//! A whole project.
+
+use std::ops::Index;
+
+use super::{Definition, DefinitionId, Kind, Tool, Type};
+use crate::source::Spanned;
+
+/// A project's specs, free of errors.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The `server` section.
+    pub server: Server,
+    /// The files that have tools, in path order.
+    pub groups: Vec<Group>,
+    /// Every tool, in the order written.
+    pub tools: Vec<Tool>,
+    /// Every type that has a name in generated code.
+    pub definitions: Vec<Definition>,
+    /// `generate.python.package`.
+    pub python_package: Option<String>,
+    /// `generate.go.module`.
+    pub go_module: Option<String>,
+    /// The project's `lint` section. The rules' names are checked by the linter.
+    pub lint: Vec<LintSetting>,
+    /// The `clients` section. The names are checked by the linter.
+    pub clients: Vec<Spanned<String>>,
+}
+
+/// What a server says of itself, and how it treats arguments.
+#[derive(Clone, Debug)]
+pub struct Server {
+    /// `tools` when the specs give none.
+    pub name: String,
+    /// `0.0.0` when the specs give none.
+    pub version: String,
+    /// A name for people.
+    pub title: Option<String>,
+    /// Advice for the model on the server as a whole.
+    pub instructions: Option<Spanned<String>>,
+    /// Whether mangled arguments are mended.
+    pub repair: bool,
+    /// Top-level keys that repair removes.
+    pub ignore_keys: Vec<String>,
+}
+
+/// The tools of one spec file, which share a handler trait.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// The file's path under the specs folder.
+    pub path: String,
+    /// The trait's name, such as `SearchTools`. No definition has the same.
+    pub ident: String,
+}
+
+/// The level that a project or a tool gives one rule.
+#[derive(Clone, Debug)]
+pub struct LintSetting {
+    /// The rule's code.
+    pub rule: Spanned<String>,
+    /// Its level.
+    pub level: LintLevel,
+}
+
+/// What becomes of a rule's findings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LintLevel {
+    /// They are dropped.
+    Allow,
+    /// They are warnings.
+    Warn,
+    /// They are errors.
+    Deny,
+}
+
+impl Index<DefinitionId> for Model {
+    type Output = Definition;
+
+    fn index(&self, id: DefinitionId) -> &Definition {
+        &self.definitions[id.0]
+    }
+}
+
+impl Model {
+    /// Every definition, with its id.
+    pub fn definitions(&self) -> impl Iterator<Item = (DefinitionId, &Definition)> {
+        (0..).map(DefinitionId).zip(&self.definitions)
+    }
+
+    /// The tools of the group at this index.
+    pub fn tools_in(&self, group: usize) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(move |tool| tool.group == group)
+    }
+
+    /// `ty`, then each type that it refers to in turn. A value must satisfy them all.
+    pub fn chain<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a Type> {
+        std::iter::successors(Some(ty), |ty| match ty.kind {
+            Kind::Ref(id) => Some(&self[id].ty),
+            _ => None,
+        })
+    }
+
+    /// The end of [`Self::chain`], which is never a reference.
+    pub fn resolve<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        self.chain(ty).last().unwrap_or(ty)
+    }
+
+    /// Every type written anywhere in the project.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.definitions.iter().flat_map(|it| it.ty.descendants())
+    }
+}

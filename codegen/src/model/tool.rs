@@ -1,0 +1,74 @@
+//! A tool.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use super::{DefinitionId, Docs, LintSetting};
+use crate::source::{Span, Spanned};
+
+/// One tool.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    /// Its name on the wire.
+    pub name: String,
+    /// Its `name` key: what generated code calls it.
+    pub code_name: Option<String>,
+    /// Where its name was written.
+    pub span: Span,
+    /// An index into the model's groups.
+    pub group: usize,
+    /// Its title, description and deprecation.
+    pub docs: Docs,
+    /// MCP's annotations, published as they are.
+    pub annotations: Option<Spanned<Map<String, Value>>>,
+    /// MCP's icons, published as they are.
+    pub icons: Vec<Value>,
+    /// Published as `_meta`.
+    pub meta: Map<String, Value>,
+    /// Its arguments: an object with no fields when the spec gives none.
+    pub input: Signature,
+    /// Its typed result.
+    pub output: Option<Signature>,
+    /// Calls that show how it is used.
+    pub examples: Vec<Example>,
+    /// How long its handler may run.
+    pub timeout: Option<Duration>,
+    /// The OAuth scopes that a caller over HTTP must hold.
+    pub scopes: Vec<String>,
+    /// Lint levels for this tool alone.
+    pub lint: Vec<LintSetting>,
+}
+
+/// A tool's input or output.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// Resolves to an object, a map or a union of those, and is never null.
+    pub definition: DefinitionId,
+    /// `WebSearchArgs` or `WebSearchOutput`. Where the definition has another name, this is an
+    /// alias, and no definition has this one.
+    pub ident: String,
+}
+
+/// A call that shows how a tool is used.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// What it shows.
+    pub description: Option<String>,
+    /// The arguments.
+    pub input: Value,
+    /// The result.
+    pub output: Option<Value>,
+}
+
+impl Tool {
+    /// The value of a boolean annotation, such as `readOnlyHint`.
+    pub fn hint(&self, name: &str) -> Option<bool> {
+        self.annotations.as_ref()?.value.get(name)?.as_bool()
+    }
+
+    /// Its input, then its output if it has one.
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
+        std::iter::once(&self.input).chain(&self.output)
+    }
+}

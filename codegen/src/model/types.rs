@@ -1,0 +1,300 @@
+//! Types, and the definitions that name them.
+
+use serde_json::{Map, Number, Value};
+pub use toolspec::__private::{Format, Side};
+
+use crate::pattern::Pattern;
+use crate::source::{Span, Spanned};
+
+/// An index into the model's definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DefinitionId(pub usize);
+
+/// A type with a name in generated code: a declared one, or an object, enum, union or tuple that
+/// was written in place.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// Its name in every language: ASCII, upper camel case, unique, and never `Self`.
+    pub ident: String,
+    /// Where it comes from.
+    pub origin: Origin,
+    /// What it is. Only here can the kind be an object, an enum, a union or a tuple.
+    ///
+    /// `ty.nullable` is repeated on every reference to the definition, so the generated type itself
+    /// never holds that null.
+    pub ty: Type,
+    /// Whether it can contain itself.
+    pub recursive: bool,
+}
+
+/// Where a definition comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Under `types`, with this name.
+    Declared(String),
+    /// Written in place. The reference to it has the `docs` too, and alone has `nullable` and `rust`.
+    Anonymous {
+        /// `Output` inside a tool's output, so that alone it is read as outputs are.
+        side: Side,
+    },
+}
+
+/// What a value must be.
+#[derive(Clone, Debug)]
+pub struct Type {
+    /// Its structure.
+    pub kind: Kind,
+    /// Whether null is accepted whatever the kind and constraints say. Never set where they accept
+    /// it already, as `any` does.
+    pub nullable: bool,
+    /// On a reference, these narrow the definition's own.
+    pub constraints: Constraints,
+    /// What was said of it here. A declared type's own docs are not copied to references.
+    pub docs: Docs,
+    /// `rust.type`, which parses as a Rust type.
+    pub rust: Option<String>,
+    /// Where it was written: the key of a field or a declared type.
+    pub span: Span,
+}
+
+/// A type's structure.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Any JSON value.
+    Any,
+    /// `true` or `false`.
+    Boolean,
+    /// A whole number in 64 signed bits.
+    Integer,
+    /// A double.
+    Number,
+    /// Text.
+    String,
+    /// Any number of these.
+    Array(Box<Type>),
+    /// An object with any keys, and these values.
+    Map(Box<Type>),
+    /// A definition. References alone, or through unions alone, never form a cycle.
+    Ref(DefinitionId),
+    /// Exactly these items.
+    Tuple(Vec<Type>),
+    /// An object with known fields.
+    Object(Object),
+    /// One of some values.
+    Enum(Enum),
+    /// One of some types.
+    Union(Union),
+}
+
+/// Limits on a value. Each is the JSON Schema keyword of that name, and so applies only to values of
+/// its own JSON type.
+#[derive(Clone, Debug, Default)]
+pub struct Constraints {
+    pub min_length: Option<u64>,
+    pub max_length: Option<u64>,
+    pub pattern: Option<Pattern>,
+    /// As written; [`Self::checked_format`] tells whether it is enforced.
+    pub format: Option<Spanned<String>>,
+    pub minimum: Option<Number>,
+    pub maximum: Option<Number>,
+    pub exclusive_minimum: Option<Number>,
+    pub exclusive_maximum: Option<Number>,
+    pub multiple_of: Option<Number>,
+    pub min_items: Option<u64>,
+    pub max_items: Option<u64>,
+    pub unique_items: bool,
+    pub min_properties: Option<u64>,
+    pub max_properties: Option<u64>,
+    /// A type that only strings satisfy. Keys stay strings in generated code.
+    pub property_names: Option<Box<Type>>,
+    /// `enum` or `const` beside a named type: the value must also be one of these.
+    pub one_of: Option<Vec<Value>>,
+    /// `schema:` documents: the type's own, and those of the objects that it extends.
+    pub schemas: Vec<Spanned<Value>>,
+}
+
+/// What is said of a type or a tool.
+#[derive(Clone, Debug, Default)]
+pub struct Docs {
+    /// A name for people.
+    pub title: Option<Spanned<String>>,
+    /// What it is for.
+    pub description: Option<Spanned<String>>,
+    /// Values of the type. A tool's examples are on the tool.
+    pub examples: Vec<Value>,
+    /// Set when deprecated, to the reason if one was given and otherwise to `""`.
+    pub deprecated: Option<String>,
+    /// The `x-*` keys.
+    pub extensions: Map<String, Value>,
+}
+
+/// An object with known fields.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// Its fields, those of its bases first.
+    pub fields: Vec<Field>,
+    /// What it does with other keys.
+    pub extra: Extra,
+    /// Every object that it extends or joins, directly or not.
+    pub bases: Vec<DefinitionId>,
+}
+
+/// What an object does with keys that are not fields.
+#[derive(Clone, Debug)]
+pub enum Extra {
+    /// The spec does not say: refused in an input, and ignored by whoever reads an output.
+    Unstated,
+    /// `additionalProperties: false`.
+    Refused,
+    /// They are kept, and their values have this type.
+    Kept(Box<Type>),
+}
+
+/// A field of an object.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its key on the wire.
+    pub name: String,
+    /// Its `name` key: what generated code calls it.
+    pub code_name: Option<String>,
+    /// Its type, with its docs and its position.
+    pub ty: Type,
+    /// Whether it may be left out.
+    pub presence: Presence,
+    /// Whether it is a union's tag with just one value, which generated code then supplies.
+    pub fixed_tag: bool,
+}
+
+/// Whether a field may be left out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Presence {
+    /// It may not.
+    Required,
+    /// It may.
+    Optional,
+    /// It may, and this is read in its place.
+    Default(Value),
+}
+
+/// One of some values.
+#[derive(Clone, Debug)]
+pub struct Enum {
+    /// At least one, all different, of any JSON type.
+    pub values: Vec<Value>,
+    /// Whether any other string is accepted too.
+    pub open: bool,
+}
+
+/// One of some types.
+#[derive(Clone, Debug)]
+pub struct Union {
+    /// At least one.
+    pub members: Vec<Member>,
+    /// The field that tells the members apart: each requires it, and no two share a value.
+    pub tag: Option<String>,
+    /// `oneOf` rather than `anyOf`.
+    pub exclusive: bool,
+    /// Whether it stays `oneOf` in an output, where objects are open.
+    pub exclusive_in_output: bool,
+}
+
+/// A member of a union.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Its name among the members: ASCII, upper camel case, unique, and never `Self`.
+    pub ident: String,
+    /// Its type.
+    pub ty: Type,
+    /// The tag's values that choose it. Each is a string, a number or a boolean.
+    pub tags: Vec<Value>,
+}
+
+impl Definition {
+    /// Its name under `types`, if it was declared there.
+    pub fn declared_name(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Declared(name) => Some(name),
+            Origin::Anonymous { .. } => None,
+        }
+    }
+
+    /// How it is read when it stands alone.
+    pub fn side(&self) -> Side {
+        match self.origin {
+            Origin::Declared(_) => Side::Input,
+            Origin::Anonymous { side } => side,
+        }
+    }
+}
+
+impl Type {
+    /// A type with no constraints and no docs.
+    pub fn new(kind: Kind, span: Span) -> Self {
+        Self {
+            kind,
+            nullable: false,
+            constraints: Constraints::default(),
+            docs: Docs::default(),
+            rust: None,
+            span,
+        }
+    }
+
+    /// The types written directly inside this one. References are not followed.
+    pub fn children(&self) -> Vec<&Type> {
+        let mut children: Vec<&Type> = match &self.kind {
+            Kind::Array(inner) | Kind::Map(inner) => vec![inner],
+            Kind::Tuple(items) => items.iter().collect(),
+            Kind::Object(object) => {
+                let fields = object.fields.iter().map(|field| &field.ty);
+                fields.chain(object.extra.kept()).collect()
+            }
+            Kind::Union(union) => union.members.iter().map(|member| &member.ty).collect(),
+            _ => Vec::new(),
+        };
+        children.extend(self.constraints.property_names.as_deref());
+        children
+    }
+
+    /// This type and all that are written inside it, parents first. References are not followed.
+    pub fn descendants(&self) -> impl Iterator<Item = &Type> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The definitions that this type or one inside it refers to, once for each reference.
+    pub fn references(&self) -> impl Iterator<Item = DefinitionId> {
+        self.descendants().filter_map(|ty| match ty.kind {
+            Kind::Ref(id) => Some(id),
+            _ => None,
+        })
+    }
+}
+
+impl Constraints {
+    /// The format, if it is one of those that are enforced.
+    pub fn checked_format(&self) -> Option<Format> {
+        Format::named(&self.format.as_ref()?.value)
+    }
+}
+
+impl Docs {
+    /// The description's text.
+    pub fn text(&self) -> Option<&str> {
+        self.description.as_ref().map(|it| it.value.as_str())
+    }
+}
+
+impl Extra {
+    /// The type of the other keys' values, if they are kept.
+    pub fn kept(&self) -> Option<&Type> {
+        match self {
+            Self::Kept(ty) => Some(ty),
+            Self::Unstated | Self::Refused => None,
+        }
+    }
+}

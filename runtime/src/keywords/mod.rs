@@ -1,0 +1,3 @@
+//! The keywords whose checks need more than a comparison.
+
+pub mod format;
