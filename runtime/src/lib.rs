@@ -6,6 +6,10 @@ mod keywords;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::keywords::format::Format;
+    #[cfg(feature = "patterns")]
+    pub use crate::keywords::pattern::{Pattern, StepLimit};
+    #[cfg(feature = "schema")]
+    pub use crate::keywords::schema::{SchemaRule, Violation};
 
     /// Which way a value travels.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
