@@ -1,22 +1,49 @@
-//! The runtime.
+//! The runtime of toolspec, a compiler for Model Context Protocol tools.
+//!
+//! `toolspec-codegen` turns YAML specs into Rust from `build.rs`. This crate holds what that code
+//! calls: the checks, which accept a value exactly when the published schema does, and the server.
 
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod check;
+mod json;
 mod keywords;
-
-/// What generated code and the compiler call. No part of the public API.
+mod patch;
 #[doc(hidden)]
-pub mod __private {
-    pub use crate::keywords::format::Format;
-    #[cfg(feature = "patterns")]
-    pub use crate::keywords::pattern::{Pattern, StepLimit};
-    #[cfg(feature = "schema")]
-    pub use crate::keywords::schema::{SchemaRule, Violation};
+#[path = "private.rs"]
+pub mod __private;
+mod read;
+mod refusal;
+mod repair;
+mod rule;
+mod shape;
+mod spec_type;
 
-    /// Which way a value travels.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Side {
-        /// To the server: unknown keys are refused.
-        Input,
-        /// From the server: unknown keys are ignored, unless the spec refuses them.
-        Output,
-    }
+pub use crate::patch::Patch;
+pub use crate::refusal::{Issue, Refusal};
+pub use crate::spec_type::SpecType;
+/// The `serde` whose traits generated types implement.
+pub use serde;
+/// The `serde_json` whose `Value` holds a `type: any`.
+pub use serde_json;
+
+/// Includes the code that `toolspec_codegen::build()` generated.
+///
+/// ```text
+/// mod tools {
+///     toolspec::include_tools!();
+/// }
+/// ```
+///
+/// A build script that compiles several sets of specs gives each a name, which goes here:
+/// `include_tools!("admin")`.
+#[macro_export]
+macro_rules! include_tools {
+    () => {
+        $crate::include_tools!("tools");
+    };
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/toolspec/", $name, "/mod.rs"));
+    };
 }

@@ -1,0 +1,32 @@
+//! JSON values as JSON Schema sees them.
+
+pub mod number;
+pub mod path;
+pub mod tree;
+
+/// The most arrays and objects that a value may have inside one another.
+pub const MAX_DEPTH: usize = 120;
+
+/// The six types of JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JsonType {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl From<jiter::Peek> for JsonType {
+    fn from(peek: jiter::Peek) -> Self {
+        match peek {
+            jiter::Peek::Null => Self::Null,
+            jiter::Peek::True | jiter::Peek::False => Self::Boolean,
+            jiter::Peek::String => Self::String,
+            jiter::Peek::Array => Self::Array,
+            jiter::Peek::Object => Self::Object,
+            _ => Self::Number,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds which member of a union comes next, without consuming it.
+
+use jiter::Peek;
+
+use super::{Reader, Reject, Result, Shape};
+use crate::check::tagged_member;
+use crate::shape::{Choice, Kind, Member};
+
+type Members = &'static [Member<'static>];
+
+impl Reader<'_> {
+    /// The index and the shape of the member that the next value belongs to.
+    pub fn member(&mut self, shape: Shape) -> Result<(usize, Shape)> {
+        let Kind::Union(members, choice) = shape.kind else { return Err(Reject) };
+        let peek = self.json.peek()?;
+        let at_a_glance = match choice {
+            Choice::Tag(tag) if peek == Peek::Object => self.find_tag(members, tag)?,
+            _ => only_candidate(members, peek),
+        };
+        let index = match at_a_glance {
+            Some(index) => index,
+            None => {
+                self.verify(shape)?;
+                let at = self.json.current_index();
+                let checker = self.verifier()?.ok_or(Reject)?;
+                checker.member_at(members, at).ok_or(Reject)?
+            }
+        };
+        Ok((index, &members[index].shape))
+    }
+
+    /// `None` once too much has been skipped: tags that come last at every level of a deep value
+    /// would have it scanned once a level.
+    fn find_tag(&mut self, members: Members, tag: &str) -> Result<Option<usize>> {
+        let mut ahead = self.json.clone();
+        let mut key = ahead.known_object()?;
+        while key.ok_or(Reject)? != tag {
+            if self.lookahead == 0 {
+                return Ok(None);
+            }
+            let start = ahead.current_index();
+            ahead.next_skip()?;
+            self.lookahead = self.lookahead.saturating_sub(ahead.current_index() - start);
+            key = ahead.next_key()?;
+        }
+        let index = if ahead.peek()? == Peek::String {
+            let text = ahead.known_str()?;
+            members.iter().position(|it| it.tags.iter().any(|tag| tag.is_text(text)))
+        } else {
+            tagged_member(members, &self.parser().value(&mut ahead)?)
+        };
+        index.map(Some).ok_or(Reject)
+    }
+}
+
+/// The one member that values of this JSON type can belong to.
+fn only_candidate(members: Members, peek: Peek) -> Option<usize> {
+    let mut candidates = (0..members.len()).filter(|&it| members[it].shape.may_be(peek.into()));
+    candidates.next().filter(|_| candidates.next().is_none())
+}

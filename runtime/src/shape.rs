@@ -1,0 +1,329 @@
+//! A type's checks, as data.
+//!
+//! Generated code holds these in statics, and the compiler builds the same ones to check defaults
+//! and examples. The reader, the checker and repair all follow them.
+
+use std::sync::OnceLock;
+
+use serde::{Serialize, Serializer};
+
+use crate::json::JsonType;
+pub use crate::json::number::Number::{self, Float, Int};
+use crate::json::tree::{Json, Node};
+pub use crate::rule::Rule::{self, *};
+
+/// Which way a value travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// To the server: unknown keys are refused.
+    Input,
+    /// From the server: unknown keys are ignored, unless the spec refuses them.
+    Output,
+}
+
+/// What a value must be.
+#[derive(Clone, Copy)]
+pub struct Shape<'a> {
+    pub(crate) kind: Kind<'a>,
+    pub(crate) rules: &'a [Rule<'a>],
+    pub(crate) nullable: bool,
+    /// Whether a rule needs the whole value at once, so that one pass cannot judge it.
+    pub(crate) needs_tree: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind<'a> {
+    Any,
+    Boolean,
+    Integer,
+    Number,
+    String,
+    Array(&'a Shape<'a>),
+    Map(&'a Shape<'a>),
+    Tuple(&'a [Shape<'a>]),
+    Object(&'a [Field<'a>], Extra<'a>),
+    Enum { values: &'a [Literal<'a>], open: bool },
+    Union(&'a [Member<'a>], Choice<'a>),
+    Named(Link<'a>),
+}
+
+/// A reference to a named shape, which may lead back to the shape that holds it.
+#[derive(Clone, Copy)]
+pub(crate) enum Link<'a> {
+    Static(&'a Shape<'a>),
+    Late(&'a OnceLock<Shape<'a>>),
+}
+
+/// A field of an object.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) shape: Shape<'a>,
+    pub(crate) presence: Presence<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Presence<'a> {
+    Required { hint: &'a str },
+    Optional,
+    Default { json: &'a str },
+}
+
+/// What an object does with keys that are not fields.
+#[derive(Clone, Copy)]
+pub enum Extra<'a> {
+    /// Refuses them in an input and ignores them in an output.
+    Unstated,
+    Refused,
+    Kept(&'a Shape<'a>),
+}
+
+/// A member of a union.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub(crate) shape: Shape<'a>,
+    pub(crate) tags: &'a [Literal<'a>],
+}
+
+/// How a union chooses its member.
+#[derive(Clone, Copy)]
+pub enum Choice<'a> {
+    /// By the value of this field.
+    Tag(&'a str),
+    /// The first that matches.
+    First,
+    /// The only one that matches.
+    Only,
+    /// The only one in an input, and the first in an output, where objects are open.
+    OnlyInInput,
+}
+
+/// A value written in a spec.
+#[derive(Clone, Copy)]
+pub enum Literal<'a> {
+    Text(&'a str),
+    /// Any other value, as JSON.
+    Json(&'a str),
+}
+
+impl<'a> Shape<'a> {
+    const fn new(kind: Kind<'a>) -> Self {
+        Self { kind, rules: &[], nullable: false, needs_tree: false }
+    }
+
+    pub const fn any() -> Self {
+        Self::new(Kind::Any)
+    }
+
+    pub const fn boolean() -> Self {
+        Self::new(Kind::Boolean)
+    }
+
+    pub const fn integer() -> Self {
+        Self::new(Kind::Integer)
+    }
+
+    pub const fn number() -> Self {
+        Self::new(Kind::Number)
+    }
+
+    pub const fn string() -> Self {
+        Self::new(Kind::String)
+    }
+
+    pub const fn array(items: &'a Self) -> Self {
+        Self::new(Kind::Array(items))
+    }
+
+    pub const fn map(values: &'a Self) -> Self {
+        Self::new(Kind::Map(values))
+    }
+
+    pub const fn tuple(items: &'a [Self]) -> Self {
+        Self::new(Kind::Tuple(items))
+    }
+
+    pub const fn object(extra: Extra<'a>, fields: &'a [Field<'a>]) -> Self {
+        Self::new(Kind::Object(fields, extra))
+    }
+
+    pub const fn values(values: &'a [Literal<'a>]) -> Self {
+        Self::new(Kind::Enum { values, open: false })
+    }
+
+    pub const fn values_or_any_string(values: &'a [Literal<'a>]) -> Self {
+        Self::new(Kind::Enum { values, open: true })
+    }
+
+    pub const fn union(choice: Choice<'a>, members: &'a [Member<'a>]) -> Self {
+        Self::new(Kind::Union(members, choice))
+    }
+
+    pub const fn named(target: &'a Self) -> Self {
+        Self::new(Kind::Named(Link::Static(target)))
+    }
+
+    /// A reference to a shape that is filled in before any value is checked.
+    pub const fn late(target: &'a OnceLock<Self>) -> Self {
+        Self::new(Kind::Named(Link::Late(target)))
+    }
+
+    pub const fn or_null(mut self) -> Self {
+        self.nullable = true;
+        self
+    }
+
+    pub const fn with(mut self, rules: &'a [Rule<'a>]) -> Self {
+        let reader_applies_rules = matches!(
+            self.kind,
+            Kind::Integer | Kind::Number | Kind::String | Kind::Array(_)
+        );
+        let mut index = 0;
+        while index < rules.len() {
+            self.needs_tree |= !reader_applies_rules || rules[index].needs_tree();
+            index += 1;
+        }
+        self.rules = rules;
+        self
+    }
+
+    /// The shape that this one's references end at.
+    pub(crate) fn resolved(&self) -> &Self {
+        let mut shape = self;
+        while let Kind::Named(link) = shape.kind {
+            shape = link.target();
+        }
+        shape
+    }
+
+    /// False only if no value of that type is accepted.
+    pub(crate) fn may_be(&self, json_type: JsonType) -> bool {
+        if self.nullable && json_type == JsonType::Null {
+            return true;
+        }
+        match self.resolved().kind {
+            Kind::Boolean => json_type == JsonType::Boolean,
+            Kind::Integer | Kind::Number => json_type == JsonType::Number,
+            Kind::String => json_type == JsonType::String,
+            Kind::Array(_) | Kind::Tuple(_) => json_type == JsonType::Array,
+            Kind::Map(_) | Kind::Object(..) => json_type == JsonType::Object,
+            Kind::Enum { values, open } => {
+                (open && json_type == JsonType::String)
+                    || values.iter().any(|it| it.json_type() == json_type)
+            }
+            // Looking inside unions of unions could take exponential time.
+            Kind::Any | Kind::Union(..) | Kind::Named(_) => true,
+        }
+    }
+
+    /// The fields, if this is an object.
+    pub(crate) fn fields(&self) -> &'a [Field<'a>] {
+        match self.kind {
+            Kind::Object(fields, _) => fields,
+            _ => &[],
+        }
+    }
+
+    /// The value at this index of an enum.
+    pub fn value(&self, index: usize) -> Literal<'a> {
+        match self.kind {
+            Kind::Enum { values, .. } => values[index],
+            _ => unreachable!("generated code asks only enums for values"),
+        }
+    }
+}
+
+impl<'a> Link<'a> {
+    #[inline]
+    pub(crate) fn target(self) -> &'a Shape<'a> {
+        match self {
+            Self::Static(shape) => shape,
+            Self::Late(cell) => cell.get().expect("shapes are complete before they are used"),
+        }
+    }
+}
+
+impl<'a> Field<'a> {
+    /// `hint` is shown when the field is missing.
+    pub const fn required(name: &'a str, shape: Shape<'a>, hint: &'a str) -> Self {
+        let presence = Presence::Required { hint };
+        Self { name, shape, presence }
+    }
+
+    pub const fn optional(name: &'a str, shape: Shape<'a>) -> Self {
+        let presence = Presence::Optional;
+        Self { name, shape, presence }
+    }
+
+    /// `json` is read when the field is missing.
+    pub const fn defaulted(name: &'a str, shape: Shape<'a>, json: &'a str) -> Self {
+        let presence = Presence::Default { json };
+        Self { name, shape, presence }
+    }
+
+    pub(crate) fn is_required(&self) -> bool {
+        matches!(self.presence, Presence::Required { .. })
+    }
+}
+
+impl Extra<'_> {
+    pub(crate) fn refuses(self, side: Side) -> bool {
+        matches!((self, side), (Self::Refused, _) | (Self::Unstated, Side::Input))
+    }
+}
+
+impl<'a> Member<'a> {
+    pub const fn new(shape: Shape<'a>) -> Self {
+        Self::tagged(&[], shape)
+    }
+
+    pub const fn tagged(tags: &'a [Literal<'a>], shape: Shape<'a>) -> Self {
+        Self { shape, tags }
+    }
+}
+
+impl<'a> Literal<'a> {
+    /// The string, or the JSON of any other value.
+    pub fn as_str(self) -> &'a str {
+        let (Self::Text(text) | Self::Json(text)) = self;
+        text
+    }
+
+    #[inline]
+    pub(crate) fn is_text(self, text: &str) -> bool {
+        matches!(self, Self::Text(own) if own == text)
+    }
+
+    pub(crate) fn equals(self, node: &Node) -> bool {
+        match &node.json {
+            Json::Text(text) => self.is_text(text),
+            other => self.json_type() == node.json_type() && self.to_json() == *other,
+        }
+    }
+
+    pub(crate) fn to_json(self) -> Json {
+        match self {
+            Self::Text(text) => Json::Text(text.to_owned()),
+            Self::Json(json) => {
+                let node = Node::parse(json.as_bytes());
+                node.expect("the compiler writes valid JSON").json
+            }
+        }
+    }
+
+    fn json_type(self) -> JsonType {
+        match self {
+            Self::Text(_) => JsonType::String,
+            Self::Json(json) => jiter::Peek::new(json.as_bytes()[0]).into(),
+        }
+    }
+}
+
+impl Serialize for Literal<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Json(_) => Node { at: 0, json: self.to_json() }.serialize(serializer),
+        }
+    }
+}

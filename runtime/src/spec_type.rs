@@ -1,0 +1,99 @@
+//! What every generated type can do.
+
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::check::{self, Checker};
+use crate::json::tree::Node;
+use crate::read::{Read, Reader, Shape, read_value};
+use crate::shape::{Extra, Kind, Side};
+use crate::{Issue, Refusal};
+
+/// A type generated from a spec. It accepts a value exactly when its published schema does.
+///
+/// Only generated code implements this. The type's `Deserialize` makes the same checks as
+/// [`from_json`](Self::from_json), which is faster and gives its issues as data.
+pub trait SpecType: Read + Serialize + DeserializeOwned + Send + Sync + 'static {
+    #[doc(hidden)]
+    const SHAPE: Shape;
+    #[doc(hidden)]
+    const SIDE: Side = Side::Input;
+    /// The published schema, if the type is flat enough to be shown to a user as a form.
+    #[doc(hidden)]
+    const SCHEMA: Option<&'static str> = None;
+
+    /// Parses and checks JSON text, and fills in defaults.
+    fn from_json(json: impl AsRef<[u8]>) -> Result<Self, Refusal> {
+        parse(json.as_ref(), Self::SIDE)
+    }
+
+    /// As [`from_json`](Self::from_json), but as a client reads a result: keys that a newer server
+    /// added are ignored, unless the spec says `additionalProperties: false`.
+    fn from_output_json(json: impl AsRef<[u8]>) -> Result<Self, Refusal> {
+        parse(json.as_ref(), Side::Output)
+    }
+
+    /// Checks a value that was built in code.
+    fn check(&self) -> Result<(), Refusal> {
+        self.to_json().map(drop)
+    }
+
+    /// Checks the value, and writes it as JSON text.
+    fn to_json(&self) -> Result<String, Refusal> {
+        let json = serde_json::to_string(self).map_err(not_json)?;
+        if Reader::document(json.as_bytes(), Self::SIDE, |it| read_value::<Self>(it, Self::SHAPE)).is_err() {
+            check::check(Self::SHAPE, json.as_bytes(), Self::SIDE)?;
+        }
+        Ok(json)
+    }
+}
+
+#[inline]
+fn parse<T: SpecType>(json: &[u8], side: Side) -> Result<T, Refusal> {
+    let read = |json: &[u8]| Reader::document(json, side, |it| read_value(it, T::SHAPE));
+    match read(json) {
+        Ok(value) => Ok(value),
+        Err(_) => read(&explain(T::SHAPE, json, side)?).map_err(|_| unreadable()),
+    }
+}
+
+/// Finds why the reader gave up. If the text is valid after all, a repeated key misled it, and
+/// this gives the text with only the last of each.
+#[cold]
+fn explain(shape: Shape, json: &[u8], side: Side) -> Result<Vec<u8>, Refusal> {
+    let node = Node::parse(json)?;
+    Checker::new(side).check(shape, &node)?;
+    Ok(node.to_vec())
+}
+
+/// All that the checker cannot foresee is a default that a `rust.type` will not take.
+#[cold]
+fn unreadable() -> Refusal {
+    let message = "a default in the spec cannot be converted to its rust.type";
+    Issue::new(Vec::new(), "conversion", message.to_owned()).into()
+}
+
+fn not_json(error: serde_json::Error) -> Refusal {
+    Issue::new(Vec::new(), "json", format!("cannot be written as JSON: {error}")).into()
+}
+
+/// The body of a generated `Deserialize`.
+pub fn deserialize<'de, T: SpecType, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    let json = Value::deserialize(deserializer)?.to_string();
+    T::from_json(json).map_err(|refusal| {
+        let issues: Vec<_> = refusal.issues().iter().map(Issue::to_string).collect();
+        Error::custom(issues.join("; "))
+    })
+}
+
+/// The fields of `value` that its base has, for a base whose fields it redeclares with other types.
+pub fn project<T: SpecType, Base: SpecType>(value: &T) -> Result<Base, Refusal> {
+    let mut value = serde_json::to_value(value).map_err(not_json)?;
+    if let (Value::Object(entries), Kind::Object(fields, Extra::Unstated | Extra::Refused)) =
+        (&mut value, Base::SHAPE.kind)
+    {
+        entries.retain(|key, _| fields.iter().any(|field| field.name == key));
+    }
+    Base::from_json(value.to_string())
+}
