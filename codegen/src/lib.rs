@@ -15,3 +15,5 @@ pub mod naming;
 pub mod pattern;
 #[doc(hidden)]
 pub mod source;
+#[doc(hidden)]
+pub mod validate;

@@ -56,7 +56,12 @@ impl Issue {
 
 impl fmt::Display for Issue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", echo::ends(&self.path, MAX_SHOWN_PATH), self.message)
+        write!(
+            f,
+            "{}: {}",
+            echo::ends(&self.path, MAX_SHOWN_PATH),
+            self.message
+        )
     }
 }
 

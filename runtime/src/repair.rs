@@ -26,7 +26,11 @@ pub struct Repair {
 }
 
 /// The mended arguments and what was done to them, or `None` if nothing was. They may still fail.
-pub fn repair(shape: &Shape<'_>, json: &[u8], ignore_keys: &[&str]) -> Option<(Vec<u8>, Vec<Repair>)> {
+pub fn repair(
+    shape: &Shape<'_>,
+    json: &[u8],
+    ignore_keys: &[&str],
+) -> Option<(Vec<u8>, Vec<Repair>)> {
     let mut node = Node::parse(json).ok()?;
     let mut mender = Mender {
         path: Vec::new(),
@@ -40,7 +44,11 @@ pub fn repair(shape: &Shape<'_>, json: &[u8], ignore_keys: &[&str]) -> Option<(V
     if let Json::Object(entries) = &mut node.json {
         for key in ignore_keys.iter().filter(|key| !declares(shape, key)) {
             if entries.shift_remove(*key).is_some() {
-                mender.note(Some(key), "ignored-key", "removed a key listed in ignoreKeys");
+                mender.note(
+                    Some(key),
+                    "ignored-key",
+                    "removed a key listed in ignoreKeys",
+                );
             }
         }
     }
@@ -76,7 +84,10 @@ impl Mender {
     fn value(&mut self, outer: &Shape<'_>, node: &mut Node) {
         let shape = outer.resolved();
         match shape.kind {
-            Kind::Enum { values, open: false } => return self.enum_value(values, node),
+            Kind::Enum {
+                values,
+                open: false,
+            } => return self.enum_value(values, node),
             Kind::Union(_, Choice::Tag(_)) => self.unquote(shape, node),
             Kind::Union(members, _) => return self.untagged(outer, members, node),
             _ if !shape.may_be(node.json_type()) => self.unquote(shape, node),
@@ -102,7 +113,9 @@ impl Mender {
 
     /// Replaces a string with the JSON that it holds, if that is of a type which `shape` wants.
     fn unquote(&mut self, shape: &Shape<'_>, node: &mut Node) {
-        let Some(parsed) = self.parse(node) else { return };
+        let Some(parsed) = self.parse(node) else {
+            return;
+        };
         let what = match parsed.json_type() {
             JsonType::Null | JsonType::String => return,
             other if !shape.may_be(other) => return,
@@ -116,7 +129,9 @@ impl Mender {
     }
 
     fn parse(&mut self, node: &Node) -> Option<Node> {
-        let Json::Text(text) = &node.json else { return None };
+        let Json::Text(text) = &node.json else {
+            return None;
+        };
         let mut parser = Parser {
             depth: self.path.len(),
             offset: self.next_offset,
@@ -139,24 +154,40 @@ impl Mender {
         });
         if let Some(value) = only(readings) {
             node.json = value.to_json();
-            self.note(None, "enum-value", "read a string as the listed value that it spells");
+            self.note(
+                None,
+                "enum-value",
+                "read a string as the listed value that it spells",
+            );
         }
     }
 
-    fn items<'s, 'a: 's>(&mut self, shapes: impl Iterator<Item = &'s Shape<'a>>, items: &mut [Node]) {
+    fn items<'s, 'a: 's>(
+        &mut self,
+        shapes: impl Iterator<Item = &'s Shape<'a>>,
+        items: &mut [Node],
+    ) {
         for (index, (shape, item)) in shapes.zip(items).enumerate() {
             self.inside(Step::Index(index), |mender| mender.value(shape, item));
         }
     }
 
-    fn object(&mut self, fields: &[Field<'_>], extra: Extra<'_>, entries: &mut IndexMap<String, Node>) {
+    fn object<'a>(
+        &mut self,
+        fields: &[Field<'a>],
+        extra: Extra<'a>,
+        entries: &mut IndexMap<String, Node>,
+    ) {
         // An open object accepts a key as it is, unless a required field is left wanting.
-        let wanted = fields.iter().filter(|it| it.is_required() || extra.refuses(Side::Input));
+        let wanted = fields
+            .iter()
+            .filter(|it| it.is_required() || extra.refuses(Side::Input));
         let known: Vec<&str> = fields.iter().map(|field| field.name).collect();
         self.rename(wanted.map(|field| field.name), &known, entries);
         entries.retain(|key, node| {
             let field = fields.iter().find(|field| field.name == key);
-            let is_blank = matches!(&node.json, Json::Null) || node.json == Json::Text(String::new());
+            let is_blank =
+                matches!(&node.json, Json::Null) || node.json == Json::Text(String::new());
             let shape = match (field, extra) {
                 (Some(it), _) if is_blank && !it.is_required() && !accepts(&it.shape, node) => {
                     self.note(Some(key), "blank", "read a blank optional field as absent");
@@ -209,7 +240,9 @@ impl Mender {
         }
         let value = entries.get_mut(tag)?;
         let tags: Vec<_> = members.iter().flat_map(|it| it.tags).copied().collect();
-        self.inside(Step::Key(tag.to_owned()), |mender| mender.enum_value(&tags, value));
+        self.inside(Step::Key(tag.to_owned()), |mender| {
+            mender.enum_value(&tags, value)
+        });
         tagged_member(members, value).map(|index| &members[index])
     }
 
@@ -248,7 +281,11 @@ impl Mender {
         self.path.extend(key.map(|key| Step::Key(key.to_owned())));
         let (path, message) = (json_path(&self.path), message.to_string());
         self.path.truncate(depth);
-        self.repairs.push(Repair { path, code, message });
+        self.repairs.push(Repair {
+            path,
+            code,
+            message,
+        });
     }
 }
 

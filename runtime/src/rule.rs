@@ -92,7 +92,11 @@ impl Rule<'_> {
             | (Self::MaxProperties(most), Subject::Properties(count)) => count as u64 <= most,
             _ => true,
         };
-        if holds { Verdict::Accepted } else { Verdict::Refused }
+        if holds {
+            Verdict::Accepted
+        } else {
+            Verdict::Refused
+        }
     }
 }
 

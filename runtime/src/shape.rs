@@ -42,7 +42,10 @@ pub(crate) enum Kind<'a> {
     Map(&'a Shape<'a>),
     Tuple(&'a [Shape<'a>]),
     Object(&'a [Field<'a>], Extra<'a>),
-    Enum { values: &'a [Literal<'a>], open: bool },
+    Enum {
+        values: &'a [Literal<'a>],
+        open: bool,
+    },
     Union(&'a [Member<'a>], Choice<'a>),
     Named(Link<'a>),
 }
@@ -108,7 +111,12 @@ pub enum Literal<'a> {
 
 impl<'a> Shape<'a> {
     const fn new(kind: Kind<'a>) -> Self {
-        Self { kind, rules: &[], nullable: false, needs_tree: false }
+        Self {
+            kind,
+            rules: &[],
+            nullable: false,
+            needs_tree: false,
+        }
     }
 
     pub const fn any() -> Self {
@@ -148,7 +156,10 @@ impl<'a> Shape<'a> {
     }
 
     pub const fn values(values: &'a [Literal<'a>]) -> Self {
-        Self::new(Kind::Enum { values, open: false })
+        Self::new(Kind::Enum {
+            values,
+            open: false,
+        })
     }
 
     pub const fn values_or_any_string(values: &'a [Literal<'a>]) -> Self {
@@ -238,7 +249,9 @@ impl<'a> Link<'a> {
     pub(crate) fn target(self) -> &'a Shape<'a> {
         match self {
             Self::Static(shape) => shape,
-            Self::Late(cell) => cell.get().expect("shapes are complete before they are used"),
+            Self::Late(cell) => cell
+                .get()
+                .expect("shapes are complete before they are used"),
         }
     }
 }
@@ -247,18 +260,30 @@ impl<'a> Field<'a> {
     /// `hint` is shown when the field is missing.
     pub const fn required(name: &'a str, shape: Shape<'a>, hint: &'a str) -> Self {
         let presence = Presence::Required { hint };
-        Self { name, shape, presence }
+        Self {
+            name,
+            shape,
+            presence,
+        }
     }
 
     pub const fn optional(name: &'a str, shape: Shape<'a>) -> Self {
         let presence = Presence::Optional;
-        Self { name, shape, presence }
+        Self {
+            name,
+            shape,
+            presence,
+        }
     }
 
     /// `json` is read when the field is missing.
     pub const fn defaulted(name: &'a str, shape: Shape<'a>, json: &'a str) -> Self {
         let presence = Presence::Default { json };
-        Self { name, shape, presence }
+        Self {
+            name,
+            shape,
+            presence,
+        }
     }
 
     pub(crate) fn is_required(&self) -> bool {
@@ -268,7 +293,10 @@ impl<'a> Field<'a> {
 
 impl Extra<'_> {
     pub(crate) fn refuses(self, side: Side) -> bool {
-        matches!((self, side), (Self::Refused, _) | (Self::Unstated, Side::Input))
+        matches!(
+            (self, side),
+            (Self::Refused, _) | (Self::Unstated, Side::Input)
+        )
     }
 }
 
@@ -323,7 +351,11 @@ impl Serialize for Literal<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Text(text) => serializer.serialize_str(text),
-            Self::Json(_) => Node { at: 0, json: self.to_json() }.serialize(serializer),
+            Self::Json(_) => Node {
+                at: 0,
+                json: self.to_json(),
+            }
+            .serialize(serializer),
         }
     }
 }

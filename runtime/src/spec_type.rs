@@ -1,7 +1,7 @@
 //! What every generated type can do.
 
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use serde::Serialize;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error};
 use serde_json::Value;
 
 use crate::check::{self, Checker};
@@ -42,7 +42,11 @@ pub trait SpecType: Read + Serialize + DeserializeOwned + Send + Sync + 'static 
     /// Checks the value, and writes it as JSON text.
     fn to_json(&self) -> Result<String, Refusal> {
         let json = serde_json::to_string(self).map_err(not_json)?;
-        if Reader::document(json.as_bytes(), Self::SIDE, |it| read_value::<Self>(it, Self::SHAPE)).is_err() {
+        if Reader::document(json.as_bytes(), Self::SIDE, |it| {
+            read_value::<Self>(it, Self::SHAPE)
+        })
+        .is_err()
+        {
             check::check(Self::SHAPE, json.as_bytes(), Self::SIDE)?;
         }
         Ok(json)
@@ -75,7 +79,12 @@ fn unreadable() -> Refusal {
 }
 
 fn not_json(error: serde_json::Error) -> Refusal {
-    Issue::new(Vec::new(), "json", format!("cannot be written as JSON: {error}")).into()
+    Issue::new(
+        Vec::new(),
+        "json",
+        format!("cannot be written as JSON: {error}"),
+    )
+    .into()
 }
 
 /// The body of a generated `Deserialize`.

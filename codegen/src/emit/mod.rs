@@ -1,5 +1,7 @@
 //! Spells a checked model out as files, in memory. Nothing here can fail.
 
+pub mod schema;
+
 use std::collections::BTreeMap;
 
 use crate::model::Model;
@@ -8,6 +10,8 @@ use crate::model::Model;
 pub type Artifacts = BTreeMap<String, String>;
 
 /// Everything that `generated/` holds.
-pub fn all(_model: &Model) -> Artifacts {
-    Artifacts::new()
+pub fn all(model: &Model) -> Artifacts {
+    let mut artifacts = Artifacts::new();
+    schema::emit(model, &mut artifacts);
+    artifacts
 }

@@ -104,6 +104,26 @@ impl Model {
         self.chain(ty).last().unwrap_or(ty)
     }
 
+    /// The description of `ty`, or else of the nearest type that it refers to.
+    pub fn description<'a>(&'a self, ty: &'a Type) -> Option<&'a str> {
+        self.chain(ty).find_map(|ty| ty.docs.text())
+    }
+
+    /// The start of a field's description, which a caller is shown when the field is missing.
+    pub fn hint(&self, ty: &Type) -> String {
+        const LIMIT: usize = 100;
+        let mut hint = String::new();
+        for word in self.description(ty).unwrap_or_default().split_whitespace() {
+            hint.push_str(if hint.is_empty() { "" } else { " " });
+            hint.push_str(word);
+            if let Some((end, _)) = hint.char_indices().find(|(at, _)| *at >= LIMIT) {
+                hint.replace_range(end.., "…");
+                break;
+            }
+        }
+        hint
+    }
+
     /// Every type written anywhere in the project.
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.definitions.iter().flat_map(|it| it.ty.descendants())

@@ -1,6 +1,7 @@
 //! Types, and the definitions that name them.
 
 use serde_json::{Map, Number, Value};
+use toolspec::__private::shape::Choice;
 pub use toolspec::__private::{Format, Side};
 
 use crate::pattern::Pattern;
@@ -276,6 +277,26 @@ impl Type {
 }
 
 impl Constraints {
+    /// The keywords that take a number and are set, with their numbers.
+    pub fn limits(&self) -> impl Iterator<Item = (&'static str, Number)> {
+        let count = |count: Option<u64>| count.map(Number::from);
+        [
+            ("minLength", count(self.min_length)),
+            ("maxLength", count(self.max_length)),
+            ("minimum", self.minimum.clone()),
+            ("exclusiveMinimum", self.exclusive_minimum.clone()),
+            ("maximum", self.maximum.clone()),
+            ("exclusiveMaximum", self.exclusive_maximum.clone()),
+            ("multipleOf", self.multiple_of.clone()),
+            ("minItems", count(self.min_items)),
+            ("maxItems", count(self.max_items)),
+            ("minProperties", count(self.min_properties)),
+            ("maxProperties", count(self.max_properties)),
+        ]
+        .into_iter()
+        .filter_map(|(keyword, number)| Some((keyword, number?)))
+    }
+
     /// The format, if it is one of those that are enforced.
     pub fn checked_format(&self) -> Option<Format> {
         Format::named(&self.format.as_ref()?.value)
@@ -286,6 +307,18 @@ impl Docs {
     /// The description's text.
     pub fn text(&self) -> Option<&str> {
         self.description.as_ref().map(|it| it.value.as_str())
+    }
+}
+
+impl Union {
+    /// How the runtime chooses among its members.
+    pub fn choice(&self) -> Choice<'_> {
+        match &self.tag {
+            Some(tag) => Choice::Tag(tag),
+            None if self.exclusive_in_output => Choice::Only,
+            None if self.exclusive => Choice::OnlyInInput,
+            None => Choice::First,
+        }
     }
 }
 

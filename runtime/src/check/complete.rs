@@ -40,7 +40,9 @@ impl Checker {
             }
             (Kind::Tuple(shapes), Json::Array(items)) => {
                 let items = shapes.iter().zip(items);
-                items.map(|(shape, node)| self.complete(shape, node)).collect()
+                items
+                    .map(|(shape, node)| self.complete(shape, node))
+                    .collect()
             }
             (Kind::Map(values), Json::Object(_)) => self.object(&[], Extra::Kept(values), node),
             (Kind::Object(fields, extra), Json::Object(_)) => self.object(fields, extra, node),

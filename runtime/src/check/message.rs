@@ -49,7 +49,10 @@ pub fn unknown_field(key: &str, fields: &[Field<'_>], object: &Node) -> String {
     match nearest(key, names().filter(|name| object.get(name).is_none())) {
         Some(meant) => format!("unknown field, did you mean {}?", echo::string(meant)),
         None if fields.is_empty() => "unknown field; this object takes none".to_owned(),
-        None => format!("unknown field; the fields are {}", list(names().map(echo::string))),
+        None => format!(
+            "unknown field; the fields are {}",
+            list(names().map(echo::string))
+        ),
     }
 }
 
@@ -63,7 +66,11 @@ pub fn not_among(values: &[Literal<'_>], open: bool, node: &Node) -> String {
     };
     let meant = meant.and_then(|text| values.iter().find(|value| value.as_str() == text));
     let advice = meant.map(|value| format!("; did you mean {}?", literal(value)));
-    let (choices, got, advice) = (choices(values), echo::value(node), advice.unwrap_or_default());
+    let (choices, got, advice) = (
+        choices(values),
+        echo::value(node),
+        advice.unwrap_or_default(),
+    );
     format!("must be {choices}{or_other}, got {got}{advice}")
 }
 
@@ -107,12 +114,18 @@ pub fn broken(rule: &Rule<'_>, node: &Node) -> (&'static str, String) {
         #[cfg(feature = "patterns")]
         Rule::Matches(pattern) => {
             let source = echo::line(pattern.source(), LIST_LIMIT);
-            ("pattern", format!("must match the pattern {source}, got {got}"))
+            (
+                "pattern",
+                format!("must match the pattern {source}, got {got}"),
+            )
         }
         #[cfg(feature = "formats")]
         Rule::InFormat(format) => {
             let (name, example) = (format.name(), format.example());
-            ("format", format!("must be a valid {name}, such as \"{example}\", got {got}"))
+            (
+                "format",
+                format!("must be a valid {name}, such as \"{example}\", got {got}"),
+            )
         }
         _ => unreachable!("the checker words the rules that need a tree"),
     }
@@ -121,7 +134,10 @@ pub fn broken(rule: &Rule<'_>, node: &Node) -> (&'static str, String) {
 /// What a shape is, in a few words.
 fn noun(shape: &Shape<'_>) -> String {
     match shape.resolved().kind {
-        Kind::Enum { values, open: false } => choices(values),
+        Kind::Enum {
+            values,
+            open: false,
+        } => choices(values),
         Kind::Array(items) => match brief_noun(items).split_once(' ') {
             Some(("a" | "an", item)) => format!("an array of {item}s"),
             _ => "an array".to_owned(),

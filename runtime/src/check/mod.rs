@@ -152,8 +152,14 @@ impl<'v> Walk<'_, 'v> {
         if got == expected {
             return Flow::Continue(());
         }
-        let code = if got < expected { "minItems" } else { "maxItems" };
-        self.refuse(code, || format!("must have exactly {expected} items, got {got}"))
+        let code = if got < expected {
+            "minItems"
+        } else {
+            "maxItems"
+        };
+        self.refuse(code, || {
+            format!("must have exactly {expected} items, got {got}")
+        })
     }
 
     fn object<'s>(
@@ -204,7 +210,11 @@ impl<'v> Walk<'_, 'v> {
         if values.iter().any(|value| value.equals(node)) {
             return Flow::Continue(());
         }
-        let code = if values.len() == 1 && !open { "const" } else { "enum" };
+        let code = if values.len() == 1 && !open {
+            "const"
+        } else {
+            "enum"
+        };
         self.refuse(code, || message::not_among(values, open, node))
     }
 

@@ -17,7 +17,9 @@ impl<'v> Walk<'_, 'v> {
         let mut conversion = None;
         for rule in chain.flat_map(|shape| shape.rules) {
             match *rule {
-                Rule::ConvertsTo(name, convert) => conversion = conversion.or(Some((name, convert))),
+                Rule::ConvertsTo(name, convert) => {
+                    conversion = conversion.or(Some((name, convert)))
+                }
                 _ => self.rule(rule, node)?,
             }
         }
@@ -25,7 +27,9 @@ impl<'v> Walk<'_, 'v> {
             && self.count == before
             && let Err(error) = convert(self.checker.complete_for_serde(outer, node))
         {
-            self.except("conversion", || format!("cannot be converted to {name}: {error}"));
+            self.except("conversion", || {
+                format!("cannot be converted to {name}: {error}")
+            });
         }
         Flow::Continue(())
     }
@@ -66,9 +70,16 @@ impl<'v> Walk<'_, 'v> {
 
     fn key(&mut self, shape: &Shape<'_>, key: &'v str) -> Flow {
         // A key is no node of the tree, so it has a checker of its own.
-        let node = Node { at: 0, json: Json::Text(key.to_owned()) };
+        let node = Node {
+            at: 0,
+            json: Json::Text(key.to_owned()),
+        };
         let mut checker = super::Checker::new(self.checker.side);
-        let goal = if self.has_room() { Goal::Report } else { Goal::Verdict };
+        let goal = if self.has_room() {
+            Goal::Report
+        } else {
+            Goal::Verdict
+        };
         let walk = checker.walk(goal, Vec::new(), shape, &node);
         if walk.verdict == Verdict::Accepted {
             return Flow::Continue(());

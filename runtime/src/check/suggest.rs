@@ -17,7 +17,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let is_part = own.min(others) >= 4 && (name.contains(&other) || other.contains(&name));
         (is_typo || is_part).then_some((distance, candidate))
     });
-    scored.min_by_key(|(distance, _)| *distance).map(|(_, it)| it)
+    scored
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, it)| it)
 }
 
 /// `name` with neither case nor word separators. One that is only separators is kept.

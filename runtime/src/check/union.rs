@@ -19,7 +19,9 @@ pub(crate) enum Chosen {
 
 /// The member that the tag's value chooses.
 pub(crate) fn tagged_member(members: &[Member<'_>], tag: &Node) -> Option<usize> {
-    members.iter().position(|member| member.tags.iter().any(|it| it.equals(tag)))
+    members
+        .iter()
+        .position(|member| member.tags.iter().any(|it| it.equals(tag)))
 }
 
 impl Checker {
@@ -35,7 +37,12 @@ impl Checker {
     }
 
     /// With a tag, the member that it names, whether or not the value then fits.
-    pub(super) fn choose(&mut self, members: &[Member<'_>], choice: Choice<'_>, node: &Node) -> Chosen {
+    pub(super) fn choose(
+        &mut self,
+        members: &[Member<'_>],
+        choice: Choice<'_>,
+        node: &Node,
+    ) -> Chosen {
         let key = (node.at, members.as_ptr().addr(), self.side);
         if let Some(chosen) = self.chosen.get(&key) {
             return *chosen;
@@ -124,7 +131,9 @@ impl<'v> Walk<'_, 'v> {
 
     fn bad_tag(&mut self, members: &[Member<'_>], tag: &'v str, node: &Node) -> Flow {
         if node.json_type() != JsonType::Object {
-            return self.refuse("type", || message::wrong_type(&members[0].shape, false, node));
+            return self.refuse("type", || {
+                message::wrong_type(&members[0].shape, false, node)
+            });
         }
         self.inside(Step::Key(tag), |walk| match node.get(tag) {
             Some(tag) => walk.refuse("enum", || {
@@ -143,13 +152,18 @@ impl<'v> Walk<'_, 'v> {
             return self.value(&closest.shape, node);
         }
         let path = self.path.clone();
-        let lacks = self.checker.walk(Goal::Closest, path, &closest.shape, node).issues;
+        let lacks = self
+            .checker
+            .walk(Goal::Closest, path, &closest.shape, node)
+            .issues;
         let depth = self.path.len();
         self.refuse(code, || {
-            let lacks = lacks.iter().map(|issue| match issue.steps().len() == depth {
-                true => issue.message().to_owned(),
-                false => issue.to_string(),
-            });
+            let lacks = lacks
+                .iter()
+                .map(|issue| match issue.steps().len() == depth {
+                    true => issue.message().to_owned(),
+                    false => issue.to_string(),
+                });
             let lacks = lacks.collect::<Vec<_>>().join("; ");
             format!("fits none of the allowed forms. For the closest: {lacks}")
         })
@@ -158,11 +172,19 @@ impl<'v> Walk<'_, 'v> {
     /// Among the members of the value's JSON type, the one that knows the most of its keys, and
     /// then the one with the fewest issues.
     fn closest<'s>(&mut self, members: &'v [Member<'s>], node: &'v Node) -> Option<&'v Member<'s>> {
-        let candidates = members.iter().filter(|it| it.shape.may_be(node.json_type()));
+        let candidates = members
+            .iter()
+            .filter(|it| it.shape.may_be(node.json_type()));
         candidates.min_by_key(|member| {
             let shape = member.shape.resolved();
-            let known = shape.fields().iter().filter(|it| node.get(it.name).is_some());
-            let issues = self.checker.walk(Goal::Count, Vec::new(), &member.shape, node).count;
+            let known = shape
+                .fields()
+                .iter()
+                .filter(|it| node.get(it.name).is_some());
+            let issues = self
+                .checker
+                .walk(Goal::Count, Vec::new(), &member.shape, node)
+                .count;
             let is_vague = matches!(shape.kind, Kind::Union(..));
             (std::cmp::Reverse(known.count()), is_vague, issues)
         })

@@ -27,7 +27,9 @@ impl Number {
                 if wide.is_err() {
                     json.known_number_bytes(peek)?;
                 }
-                Ok(Self::parse(&String::from_utf8_lossy(json.slice_to_current(start))))
+                Ok(Self::parse(&String::from_utf8_lossy(
+                    json.slice_to_current(start),
+                )))
             }
         }
     }
@@ -140,7 +142,11 @@ impl PartialOrd for Number {
 /// Rounding to a double keeps every order but can make a tie, which the integers then settle.
 fn compare_exactly(int: i128, float: f64) -> Option<Ordering> {
     let rounded = i64::try_from(int).map_or_else(|_| int as f64, |small| small as f64);
-    Some(rounded.partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128))))
+    Some(
+        rounded
+            .partial_cmp(&float)?
+            .then_with(|| int.cmp(&(float as i128))),
+    )
 }
 
 impl PartialEq for Number {
@@ -207,7 +213,11 @@ mod tests {
             (Float(2.5), Int(5), false),
             (Int((1 << 62) + 1), Int(2), false),
         ] {
-            assert_eq!(value.is_multiple_of(divisor), divides, "{value} / {divisor}");
+            assert_eq!(
+                value.is_multiple_of(divisor),
+                divides,
+                "{value} / {divisor}"
+            );
         }
     }
 }

@@ -39,5 +39,7 @@ pub fn json_path(steps: &[Step]) -> String {
 fn is_bare(key: &str) -> bool {
     key.len() <= KEY_LIMIT
         && key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && key
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || it == b'_')
 }

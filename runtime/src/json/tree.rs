@@ -103,7 +103,11 @@ pub struct Fault {
 impl Fault {
     fn new(code: &'static str, message: String) -> Self {
         let steps = Vec::new();
-        Self { steps, code, message }
+        Self {
+            steps,
+            code,
+            message,
+        }
     }
 
     fn inside(mut self, step: Step) -> Self {
@@ -115,7 +119,10 @@ impl Fault {
 impl From<JiterError> for Fault {
     fn from(error: JiterError) -> Self {
         let JiterError { error_type, index } = error;
-        Self::new("json", format!("not valid JSON: {error_type} at byte {index}"))
+        Self::new(
+            "json",
+            format!("not valid JSON: {error_type} at byte {index}"),
+        )
     }
 }
 

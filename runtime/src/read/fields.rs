@@ -27,15 +27,24 @@ pub enum Key {
 impl Fields {
     #[inline]
     pub fn of(shape: Shape) -> Result<Self> {
-        let Kind::Object(fields, extra) = shape.kind else { return Err(Reject) };
-        Ok(Self { fields, extra, expected: 0, started: false })
+        let Kind::Object(fields, extra) = shape.kind else {
+            return Err(Reject);
+        };
+        Ok(Self {
+            fields,
+            extra,
+            expected: 0,
+            started: false,
+        })
     }
 
     /// The next key that the struct has a place for.
     pub fn next(&mut self, reader: &mut Reader<'_>) -> Result<Option<Key>> {
         loop {
             let first = !std::mem::replace(&mut self.started, true);
-            let Some(key) = reader.next_key(first)? else { return Ok(None) };
+            let Some(key) = reader.next_key(first)? else {
+                return Ok(None);
+            };
             let mut indices = (self.expected..self.fields.len()).chain(0..self.expected);
             if let Some(index) = indices.find(|&index| self.fields[index].name == key) {
                 self.expected = index + 1;
@@ -58,8 +67,12 @@ pub type ReadFn<T> = fn(&mut Reader<'_>, Shape) -> Result<T>;
 /// The default of the field at this index.
 pub fn default<T>(object: Shape, index: usize, read: ReadFn<T>) -> Result<T> {
     let field = &object.fields()[index];
-    let Presence::Default { json } = field.presence else { return Err(Reject) };
-    Reader::document(json.as_bytes(), Side::Input, |reader| read(reader, &field.shape))
+    let Presence::Default { json } = field.presence else {
+        return Err(Reject);
+    };
+    Reader::document(json.as_bytes(), Side::Input, |reader| {
+        read(reader, &field.shape)
+    })
 }
 
 /// Writes a tag that has only one value.
@@ -76,7 +89,9 @@ pub fn write_extra<M: SerializeMap, T: Serialize>(
 ) -> Written<M> {
     extra.iter().try_for_each(|(key, value)| {
         if object.fields().iter().any(|field| field.name == key) {
-            return Err(Error::custom(format_args!("the extra key {key:?} is a field's name")));
+            return Err(Error::custom(format_args!(
+                "the extra key {key:?} is a field's name"
+            )));
         }
         map.serialize_entry(key, value)
     })

@@ -87,7 +87,9 @@ impl<T: Read> Read for Box<T> {
 
 impl<T: Read> Read for Vec<T> {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        let Kind::Array(item) = shape.kind else { return Err(Reject) };
+        let Kind::Array(item) = shape.kind else {
+            return Err(Reject);
+        };
         let mut items = Self::new();
         while reader.next_item(items.len())? {
             items.push(read_value(reader, item)?);
@@ -99,7 +101,9 @@ impl<T: Read> Read for Vec<T> {
 
 impl<T: Read> Read for BTreeMap<String, T> {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        let Kind::Map(values) = shape.kind else { return Err(Reject) };
+        let Kind::Map(values) = shape.kind else {
+            return Err(Reject);
+        };
         let mut entries = Self::new();
         while let Some(key) = reader.next_key(entries.is_empty())? {
             entries.insert(key.to_owned(), read_value(reader, values)?);

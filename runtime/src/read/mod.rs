@@ -100,7 +100,9 @@ impl<'j> Reader<'j> {
 
     /// Reads the next value as one of an enum's.
     pub fn listed(&mut self, shape: Shape) -> Result<Listed> {
-        let Kind::Enum { values, open } = shape.kind else { return Err(Reject) };
+        let Kind::Enum { values, open } = shape.kind else {
+            return Err(Reject);
+        };
         if self.json.peek()? != Peek::String {
             let node = self.tree()?;
             let index = values.iter().position(|value| value.equals(&node));
@@ -122,7 +124,9 @@ impl<'j> Reader<'j> {
 
     /// Steps to the item of a tuple at this index, and gives its shape.
     pub fn item(&mut self, shape: Shape, index: usize) -> Result<Shape> {
-        let Kind::Tuple(items) = shape.kind else { return Err(Reject) };
+        let Kind::Tuple(items) = shape.kind else {
+            return Err(Reject);
+        };
         self.next_item(index)?.then(|| &items[index]).ok_or(Reject)
     }
 
@@ -173,11 +177,16 @@ impl<'j> Reader<'j> {
     fn verifier(&mut self) -> Result<Option<&Checker>> {
         self.json.peek()?;
         let (at, verified) = (self.json.current_index(), self.verified.as_deref());
-        Ok(verified.filter(|(end, _)| at < *end).map(|(_, checker)| checker))
+        Ok(verified
+            .filter(|(end, _)| at < *end)
+            .map(|(_, checker)| checker))
     }
 
     fn parser(&self) -> Parser {
-        Parser { depth: self.depth, ..Parser::default() }
+        Parser {
+            depth: self.depth,
+            ..Parser::default()
+        }
     }
 
     fn tree(&mut self) -> Result<Node> {
@@ -219,12 +228,17 @@ impl<'j> Reader<'j> {
     #[inline]
     fn descend(&mut self) -> Result<&mut Jiter<'j>> {
         self.depth += 1;
-        (self.depth <= MAX_DEPTH).then_some(&mut self.json).ok_or(Reject)
+        (self.depth <= MAX_DEPTH)
+            .then_some(&mut self.json)
+            .ok_or(Reject)
     }
 }
 
 #[inline]
 fn apply_rules(shape: Shape, subject: Subject<'_>) -> Result<()> {
-    let holds = shape.rules.iter().all(|rule| rule.judge(subject) == Verdict::Accepted);
+    let holds = shape
+        .rules
+        .iter()
+        .all(|rule| rule.judge(subject) == Verdict::Accepted);
     holds.then_some(()).ok_or(Reject)
 }

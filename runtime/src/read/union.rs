@@ -11,7 +11,9 @@ type Members = &'static [Member<'static>];
 impl Reader<'_> {
     /// The index and the shape of the member that the next value belongs to.
     pub fn member(&mut self, shape: Shape) -> Result<(usize, Shape)> {
-        let Kind::Union(members, choice) = shape.kind else { return Err(Reject) };
+        let Kind::Union(members, choice) = shape.kind else {
+            return Err(Reject);
+        };
         let peek = self.json.peek()?;
         let at_a_glance = match choice {
             Choice::Tag(tag) if peek == Peek::Object => self.find_tag(members, tag)?,
@@ -45,7 +47,9 @@ impl Reader<'_> {
         }
         let index = if ahead.peek()? == Peek::String {
             let text = ahead.known_str()?;
-            members.iter().position(|it| it.tags.iter().any(|tag| tag.is_text(text)))
+            members
+                .iter()
+                .position(|it| it.tags.iter().any(|tag| tag.is_text(text)))
         } else {
             tagged_member(members, &self.parser().value(&mut ahead)?)
         };
