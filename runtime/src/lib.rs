@@ -10,13 +10,19 @@
 #[path = "private.rs"]
 pub mod __private;
 mod check;
+#[doc(hidden)]
 mod json;
+#[doc(hidden)]
 mod keywords;
 mod patch;
+#[doc(hidden)]
 mod read;
 mod refusal;
+#[doc(hidden)]
 mod repair;
+#[doc(hidden)]
 mod rule;
+#[doc(hidden)]
 mod shape;
 mod spec_type;
 
