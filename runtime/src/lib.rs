@@ -22,12 +22,18 @@ mod refusal;
 mod repair;
 #[doc(hidden)]
 mod rule;
+#[cfg(feature = "server")]
+mod server;
 #[doc(hidden)]
 mod shape;
 mod spec_type;
 
 pub use crate::patch::Patch;
 pub use crate::refusal::{Issue, Refusal};
+#[cfg(feature = "server")]
+pub use crate::server::{
+    Answer, Call, Content, Context, Identity, Reply, Server, ToolError, UnknownTool,
+};
 pub use crate::spec_type::SpecType;
 /// The `serde` whose traits generated types implement.
 pub use serde;

@@ -13,6 +13,8 @@ pub use crate::read::{
     Listed, Read, Reader, Reject, Shape as StaticShape, fields, read_converted, read_value,
 };
 pub use crate::repair::{Repair, repair};
+#[cfg(feature = "server")]
+pub use crate::server::{ServerBuilder, ServerSpec, ToolSpec};
 pub use crate::shape::{Shape, Side};
 pub use crate::spec_type::{deserialize, project};
 

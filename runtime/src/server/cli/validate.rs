@@ -1,0 +1,77 @@
+//! `validate`: recorded calls, checked against today's spec.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+use serde_json::value::RawValue;
+use tokio::io::AsyncRead;
+
+use super::{Status, status};
+use crate::__private::Repair;
+use crate::server::stdio::{Line, Lines};
+use crate::{Refusal, Server};
+
+pub async fn run(server: &Server, file: Option<&PathBuf>) -> Status {
+    let input: Box<dyn AsyncRead + Send + Unpin> = match file.filter(|path| path.as_os_str() != "-")
+    {
+        Some(path) => Box::new(
+            tokio::fs::File::open(path)
+                .await
+                .map_err(|error| format!("cannot read {}: {error}", path.display()))?,
+        ),
+        None => Box::new(tokio::io::stdin()),
+    };
+    let mut lines = Lines::new(input, server.0.limits.message_bytes);
+    let mut all_valid = true;
+    while let Some(line) = lines.next().await? {
+        let mut repairs = Vec::new();
+        let verdict = match line {
+            Line::Whole(line) => check(server, line, &mut repairs),
+            Line::TooLong(_) => Err(invalid_call(&lines.too_long())),
+        };
+        all_valid &= verdict.is_ok();
+        let verdict = match verdict {
+            Ok(arguments) => format!(r#""ok":true,"arguments":{arguments}"#),
+            Err(refusal) => format!(r#""ok":false,"issues":{}"#, json!(refusal.issues())),
+        };
+        match &*repairs {
+            [] => writeln!(io::stdout(), "{{{verdict}}}")?,
+            repairs => writeln!(
+                io::stdout(),
+                r#"{{{verdict},"repairs":{}}}"#,
+                json!(repairs)
+            )?,
+        }
+    }
+    Ok(status(all_valid))
+}
+
+/// The arguments that the handler would get.
+fn check(server: &Server, line: &[u8], repairs: &mut Vec<Repair>) -> Result<String, Refusal> {
+    let line = str::from_utf8(line)
+        .map_err(|error| invalid_call(&format!("the line is not UTF-8: {error}")))?;
+    let call: BTreeMap<String, &RawValue> = serde_json::from_str(line).map_err(|error| {
+        // serde's account of a wrong type would repeat the value, however long.
+        invalid_call(&match error.is_data() {
+            true => "the line is not a JSON object".to_owned(),
+            false => format!("the line cannot be read as JSON: {error}"),
+        })
+    })?;
+    let name: String = (call.get("name"))
+        .and_then(|name| serde_json::from_str(name.get()).ok())
+        .ok_or_else(|| invalid_call(r#"the call needs a "name" that is a string"#))?;
+    let tool = (server.0.catalog.find(&name))
+        .map_err(|unknown| Refusal::at("$", "unknown_tool", unknown))?;
+    let mut arguments = match call.get("arguments").map(|json| json.get()) {
+        None | Some("null") => b"{}".to_vec(),
+        Some(json) => json.into(),
+    };
+    *repairs = server.mend(tool, &mut arguments);
+    (tool.normalize)(&arguments)
+}
+
+fn invalid_call(message: &str) -> Refusal {
+    Refusal::at("$", "invalid_call", message)
+}

@@ -1,0 +1,222 @@
+//! What a handler knows of its call.
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::{fmt, mem};
+
+use rmcp::model::{ProgressNotificationParam, ProgressToken, RequestId};
+use rmcp::{Peer, RoleServer};
+use serde_json::{Map, Value, json};
+use tokio_util::sync::CancellationToken;
+
+use super::revision::Revision;
+use super::{Content, Identity, ToolError};
+
+/// A handler's view of its call: who made it, whether it is still wanted, and the way back to the
+/// client. Clones belong to the same call.
+///
+/// `Context::default()` has no client behind it, for tests.
+#[derive(Clone, Default)]
+pub struct Context(Arc<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    caller: Caller,
+    cancel: CancellationToken,
+    /// Why the server itself ended the call.
+    interruption: OnceLock<ToolError>,
+    sent: Mutex<Sent>,
+}
+
+/// What came with a call, beside its arguments.
+#[derive(Clone, Default)]
+pub(super) struct Caller {
+    pub identity: Option<Identity>,
+    pub meta: Map<String, Value>,
+    /// The user's answers so far, by the key of their question, each an MCP `ElicitResult`.
+    pub answers: Map<String, Value>,
+    pub client: Option<Client>,
+}
+
+/// The other end of a call that came over a transport.
+#[derive(Clone)]
+pub(super) struct Client {
+    pub peer: Peer<RoleServer>,
+    pub request: RequestId,
+    pub revision: Revision,
+    pub progress_token: Option<ProgressToken>,
+    pub shows_forms: bool,
+}
+
+/// What the handler has passed on so far.
+#[derive(Default)]
+struct Sent {
+    attached: Content,
+    progress: Option<f64>,
+}
+
+impl Context {
+    /// The authenticated caller, if the transport has one.
+    pub fn identity(&self) -> Option<&Identity> {
+        self.caller().identity.as_ref()
+    }
+
+    /// The request's `_meta`, such as its `traceparent`.
+    pub fn meta(&self) -> &Map<String, Value> {
+        &self.caller().meta
+    }
+
+    /// Whether the call is over: cancelled, timed out, cut short by shutdown, or answered.
+    ///
+    /// A handler is then dropped at its next `.await`. Work that blocks, or that was spawned, has
+    /// to look for itself.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancel.is_cancelled()
+    }
+
+    /// Waits until [`is_cancelled`](Self::is_cancelled).
+    pub async fn cancelled(&self) {
+        self.0.cancel.cancelled().await;
+    }
+
+    /// Tells the client how far the call has come, if it asked to know.
+    ///
+    /// MCP lets progress only grow, so a report that does not exceed the last one is dropped.
+    pub async fn progress(&self, done: f64, total: impl Into<Option<f64>>) {
+        self.report(done, total.into(), None).await;
+    }
+
+    /// [`progress`](Self::progress), with a few words for the user.
+    pub async fn progress_with(&self, done: f64, total: impl Into<Option<f64>>, message: &str) {
+        self.report(done, total.into(), Some(message)).await;
+    }
+
+    /// Adds content to the result, after what the handler returns: an image beside a typed output,
+    /// say. A call that fails sends none of it.
+    pub fn attach(&self, content: impl Into<Content>) {
+        let mut content = content.into();
+        self.sent().attached.0.append(&mut content.0);
+    }
+
+    /// For tests: a context whose caller is `identity`.
+    #[must_use]
+    pub fn with_identity(self, identity: Identity) -> Self {
+        self.derive(|caller| caller.identity = Some(identity))
+    }
+
+    /// For tests: a context with one more key in its `_meta`.
+    #[must_use]
+    pub fn with_meta(self, key: &str, value: Value) -> Self {
+        self.derive(|caller| {
+            caller.meta.insert(key.to_owned(), value);
+        })
+    }
+
+    /// For tests: a context whose user gives `value` when [asked](Self::elicit) under `key`, or
+    /// declines when that is `None`.
+    #[must_use]
+    pub fn with_answer(self, key: &str, value: impl Into<Option<Value>>) -> Self {
+        let answer = match value.into() {
+            Some(value) => json!({ "action": "accept", "content": value }),
+            None => json!({ "action": "decline" }),
+        };
+        self.derive(|caller| {
+            caller.answers.insert(key.to_owned(), answer);
+        })
+    }
+
+    pub(super) fn new(caller: Caller, cancel: CancellationToken) -> Self {
+        Self(Arc::new(Inner {
+            caller,
+            cancel,
+            interruption: OnceLock::new(),
+            sent: Mutex::default(),
+        }))
+    }
+
+    /// The context of a new call by the same caller, which ends when this one does.
+    pub(super) fn child(&self) -> Self {
+        self.derive(|_| {})
+    }
+
+    pub(super) fn caller(&self) -> &Caller {
+        &self.0.caller
+    }
+
+    pub(super) fn token(&self) -> &CancellationToken {
+        &self.0.cancel
+    }
+
+    /// Ends the call with `error`, whatever the handler is doing.
+    pub(super) fn interrupt(&self, error: ToolError) {
+        self.0.interruption.get_or_init(|| error);
+        self.0.cancel.cancel();
+    }
+
+    /// Interrupts the call once `event` happens. It never resolves, so it can be raced with the call.
+    pub(super) async fn interrupt_after<T>(
+        &self,
+        event: impl Future<Output = ()>,
+        error: fn() -> ToolError,
+    ) -> T {
+        event.await;
+        self.interrupt(error());
+        std::future::pending().await
+    }
+
+    /// Why a cancelled call ended.
+    pub(super) fn interruption(&self) -> ToolError {
+        let error = self.0.interruption.get().cloned();
+        error.unwrap_or_else(ToolError::cancelled)
+    }
+
+    pub(super) fn take_attached(&self) -> Content {
+        mem::take(&mut self.sent().attached)
+    }
+
+    fn derive(&self, change: impl FnOnce(&mut Caller)) -> Self {
+        let mut caller = self.caller().clone();
+        change(&mut caller);
+        Self::new(caller, self.0.cancel.child_token())
+    }
+
+    fn sent(&self) -> MutexGuard<'_, Sent> {
+        self.0.sent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn report(&self, done: f64, total: Option<f64>, message: Option<&str>) {
+        let Some(client) = &self.caller().client else {
+            return;
+        };
+        let Some(token) = &client.progress_token else {
+            return;
+        };
+        if self.is_cancelled() || !self.advance(done) {
+            return;
+        }
+        let mut report = ProgressNotificationParam::new(token.clone(), done);
+        report.total = total.filter(|total| total.is_finite());
+        if client.revision >= Revision::Mar2025 {
+            report.message = message.map(str::to_owned);
+        }
+        // A client that has gone misses nothing, and the handler will hear of it by cancellation.
+        let _ = client.peer.notify_progress(report).await;
+    }
+
+    fn advance(&self, done: f64) -> bool {
+        let mut sent = self.sent();
+        let grows = done.is_finite() && sent.progress.is_none_or(|last| done > last);
+        if grows {
+            sent.progress = Some(done);
+        }
+        grows
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("subject", &self.identity().map(Identity::subject))
+            .field("cancelled", &self.is_cancelled())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! Why a call failed, and how much of that the client is told.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use rmcp::ErrorData;
+use rmcp::model::InputRequiredResult;
+
+use super::UnknownTool;
+use crate::{Issue, Refusal};
+
+/// A failed call: a result with `isError: true`, which the model reads.
+///
+/// The client sees a message only when it was written for the client, with [`new`](Self::new) or
+/// [`invalid_argument`](Self::invalid_argument). `?` takes any other error too, but sends the client
+/// nothing except an id, under which the log has the error's text.
+///
+/// ```
+/// use toolspec::ToolError;
+///
+/// fn read(path: &str) -> Result<String, ToolError> {
+///     if path.contains("..") {
+///         return Err(ToolError::new("forbidden", "Paths may not contain `..`."));
+///     }
+///     Ok(std::fs::read_to_string(path)?)
+/// }
+///
+/// assert_eq!(read("../key").unwrap_err().code(), "forbidden");
+/// assert_eq!(read("missing").unwrap_err().code(), "internal");
+/// ```
+// It has no `Display`, which is what lets every type that has one convert into it.
+#[derive(Clone, Debug)]
+pub struct ToolError(Box<Inner>);
+
+#[derive(Clone, Debug)]
+struct Inner {
+    code: Cow<'static, str>,
+    message: String,
+    retryable: bool,
+    kind: Kind,
+}
+
+/// What an error holds beside its code and message.
+#[derive(Clone, Debug)]
+pub(super) enum Kind {
+    Plain,
+    /// The arguments were refused.
+    Refused(Refusal),
+    /// The cause is for the log alone.
+    Internal {
+        id: String,
+        cause: String,
+    },
+    /// MCP prescribes a JSON-RPC error for it.
+    Protocol(ErrorData),
+    /// The client is to ask the user, and call again.
+    InputRequired(InputRequiredResult),
+}
+
+impl ToolError {
+    /// An error for the client: `code` for programs, such as `not_found`, and `message` for the model.
+    pub fn new(code: impl Into<Cow<'static, str>>, message: impl Into<String>) -> Self {
+        Self(Box::new(Inner {
+            code: code.into(),
+            message: message.into(),
+            retryable: false,
+            kind: Kind::Plain,
+        }))
+    }
+
+    /// Refuses the argument at `path`, a JSONPath such as `$.until`, as the spec's checks would.
+    pub fn invalid_argument(path: &str, message: impl fmt::Display) -> Self {
+        Self::refused(Refusal::at(path, "invalid", message))
+    }
+
+    /// Refuses the arguments for the reasons given.
+    pub fn refused(refusal: Refusal) -> Self {
+        Self::new("invalid_arguments", refusal.to_string()).with_kind(Kind::Refused(refusal))
+    }
+
+    /// The answer of a handler that is yet to be written.
+    pub fn not_implemented() -> Self {
+        Self::new("not_implemented", "This tool is not implemented.")
+    }
+
+    /// Tells the client that the same call may succeed later.
+    #[must_use]
+    pub fn retryable(mut self) -> Self {
+        self.0.retryable = true;
+        self
+    }
+
+    /// The code in the result's `_meta["toolspec/error"]`.
+    pub fn code(&self) -> &str {
+        &self.0.code
+    }
+
+    /// What the client is told.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Whether the same call may succeed later.
+    pub fn is_retryable(&self) -> bool {
+        self.0.retryable
+    }
+
+    /// What was wrong with the arguments, if they were refused.
+    pub fn issues(&self) -> &[Issue] {
+        match self.kind() {
+            Kind::Refused(refusal) => refusal.issues(),
+            _ => &[],
+        }
+    }
+
+    pub(super) fn kind(&self) -> &Kind {
+        &self.0.kind
+    }
+
+    pub(super) fn with_kind(mut self, kind: Kind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Heads a refusal with the tool's name, which a handler need not give.
+    pub(super) fn of_tool(mut self, tool: &str) -> Self {
+        if let Kind::Refused(refusal) = self.kind() {
+            self.0.message = format!("Invalid arguments for {tool}:\n{refusal}");
+        }
+        self
+    }
+
+    pub(super) fn internal(cause: String) -> Self {
+        // Each `RandomState` has new keys, so ids differ within a process and between replicas.
+        let id = format!("{:016x}", RandomState::new().hash_one(()));
+        let message = format!("Internal error. The server's log has the details under id {id}.");
+        Self::new("internal", message).with_kind(Kind::Internal { id, cause })
+    }
+
+    pub(super) fn unknown_tool(unknown: &UnknownTool) -> Self {
+        let error = ErrorData::invalid_params(unknown.to_string(), None);
+        Self::new("unknown_tool", unknown.to_string()).with_kind(Kind::Protocol(error))
+    }
+
+    pub(super) fn timeout(limit: Duration) -> Self {
+        Self::new("timeout", format!("The call timed out after {limit:?}.")).retryable()
+    }
+
+    pub(super) fn cancelled() -> Self {
+        Self::new("cancelled", "The call was cancelled.")
+    }
+
+    pub(super) fn shutting_down() -> Self {
+        Self::new("shutting_down", "The server is shutting down.").retryable()
+    }
+}
+
+impl<E: fmt::Display + fmt::Debug> From<E> for ToolError {
+    fn from(error: E) -> Self {
+        // `Display` seldom shows an error's sources, and `Debug` seldom shows its message.
+        Self::internal(format!("{error} ({error:?})"))
+    }
+}

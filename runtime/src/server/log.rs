@@ -1,0 +1,49 @@
+//! What the server says on stderr.
+
+use std::io;
+use std::time::Instant;
+
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::error::Kind;
+use super::reply::Outcome;
+use super::{Context, Identity, ToolError};
+
+/// Sends `tracing` events of `level` and above to stderr, unless the program has its own subscriber.
+pub(super) fn init(level: LevelFilter) {
+    // Short of errors, rmcp's events repeat ours, and some hold the values of arguments.
+    let targets = Targets::new()
+        .with_default(level)
+        .with_target("rmcp", level.min(LevelFilter::ERROR));
+    let stderr = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .log_internal_errors(false);
+    let _ = tracing_subscriber::registry()
+        .with(stderr)
+        .with(targets)
+        .try_init();
+}
+
+/// A line for the call, one for each repair, and one for a cause that the client is not told.
+pub(super) fn call(tool: &str, cx: &Context, started: Instant, outcome: &Outcome) {
+    let error = outcome.result.as_ref().err();
+    let code = error.map_or("ok", ToolError::code);
+    // A name that is no tool's is the client's own text, of any length.
+    let tool = (code != "unknown_tool").then_some(tool);
+    for repair in &outcome.repairs {
+        tracing::warn!(target: "toolspec", tool, path = repair.path, kind = repair.code, "repaired");
+    }
+    if let Some(Kind::Internal { id, cause }) = error.map(ToolError::kind) {
+        tracing::error!(target: "toolspec", tool, id, cause, "internal error");
+    }
+    tracing::info!(
+        target: "toolspec",
+        tool,
+        elapsed = ?started.elapsed(),
+        outcome = code,
+        caller = cx.identity().map(Identity::subject),
+        "call"
+    );
+}
