@@ -17,3 +17,16 @@ pub mod pattern;
 pub mod source;
 #[doc(hidden)]
 pub mod validate;
+#[doc(hidden)]
+pub mod codes;
+#[doc(hidden)]
+pub mod project;
+#[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
+pub mod spec;
+
+mod check;
+mod json;
+mod wording;
+mod yaml;

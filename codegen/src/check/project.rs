@@ -1,0 +1,102 @@
+//! Gathers the files into one draft, where each name and setting has one definition.
+
+use std::collections::HashMap;
+
+use super::lower::Lowering;
+use super::{Draft, Input};
+use crate::codes;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Group, Model, Server};
+use crate::source::{Span, Spanned};
+use crate::wording::quoted;
+
+pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft {
+    let mut model = Model {
+        server: Server::default(),
+        groups: Vec::new(),
+        tools: Vec::new(),
+        definitions: Vec::new(),
+        python_package: None,
+        go_module: None,
+        lint: Vec::new(),
+        clients: Vec::new(),
+    };
+    let mut seen = Seen {
+        first: HashMap::new(),
+        diagnostics,
+    };
+    let (mut types, mut tools, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    for Input { path, spec } in files {
+        let Ok(spec) = spec.map_err(|text| unread.push(text)) else {
+            continue;
+        };
+        if let Some(server) = seen.setting("server", spec.server) {
+            model.server = server;
+        }
+        model.python_package = seen
+            .setting("generate.python", spec.python_package)
+            .or(model.python_package);
+        model.go_module = seen
+            .setting("generate.go", spec.go_module)
+            .or(model.go_module);
+        for setting in &spec.lint {
+            seen.define("the level of", &setting.rule.value, setting.rule.span);
+        }
+        for (name, ty) in &spec.types {
+            seen.define("the type", name, ty.span);
+        }
+        for tool in &spec.tools {
+            seen.define("the tool", &tool.name.value, tool.name.span);
+        }
+        model.lint.extend(spec.lint);
+        model.clients.extend(spec.clients);
+        types.extend(spec.types);
+        if !spec.tools.is_empty() {
+            tools.extend(
+                spec.tools
+                    .into_iter()
+                    .map(|tool| (model.groups.len(), tool)),
+            );
+            model.groups.push(Group {
+                path: path.to_owned(),
+                ident: String::new(),
+            });
+        }
+    }
+    let draft = Draft {
+        model,
+        diagnostics: seen.diagnostics,
+        written: HashMap::new(),
+        broken: Default::default(),
+        places: Vec::new(),
+        bases: Default::default(),
+        signatures: Vec::new(),
+        examples: Vec::new(),
+    };
+    Lowering::run(draft, types, tools, &unread)
+}
+
+struct Seen {
+    first: HashMap<(&'static str, String), Span>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Seen {
+    fn define(&mut self, what: &'static str, name: &str, span: Span) {
+        let first = *self.first.entry((what, name.to_owned())).or_insert(span);
+        if first != span {
+            let message = format!("{what} {} is defined twice", quoted(name));
+            self.diagnostics.push(
+                Diagnostic::error(codes::DUPLICATE_DEFINITION, span, message)
+                    .related(first, "first defined here")
+                    .help("all the files share one set of names and settings"),
+            );
+        }
+    }
+
+    fn setting<T>(&mut self, name: &str, setting: Option<Spanned<T>>) -> Option<T> {
+        let Spanned { value, span } = setting?;
+        self.define("the setting", name, span);
+        Some(value)
+    }
+}

@@ -1,0 +1,258 @@
+//! Checks the values that a spec holds (enums, defaults and examples) with the runtime's own checks.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+use toolspec::__private::{Shape, Step};
+use toolspec::Issue;
+
+use super::{Draft, defaults, for_each_type};
+use crate::codes;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::model::{Kind, Presence, Side, Type};
+use crate::source::Span;
+use crate::validate::{Arena, Validator};
+use crate::wording::quoted;
+use crate::yaml::Node;
+
+pub(super) fn check(draft: &mut Draft) {
+    if draft
+        .diagnostics
+        .iter()
+        .any(|it| it.severity == Severity::Error)
+    {
+        excuse_broken(draft);
+    }
+    let arena = Arena::default();
+    let mut checker = Checker {
+        draft,
+        validator: Validator::new(&draft.model, &arena),
+        mistakes: Vec::new(),
+    };
+    checker.enums();
+    checker.keys();
+    checker.type_examples();
+    checker.tool_examples();
+    let valid = checker.defaults();
+    let mut mistakes = checker.mistakes;
+    mistakes.extend(defaults::endless(draft, &checker.validator, &valid));
+    draft.diagnostics.append(&mut mistakes);
+}
+
+/// Lets a broken type take any value, so that no value is blamed for the type's mistake.
+fn excuse_broken(draft: &mut Draft) {
+    for_each_type(&mut draft.model, |ty| {
+        if draft.broken.contains(&ty.span) {
+            *ty = Type::new(Kind::Any, ty.span);
+        } else if let Kind::Union(union) = &mut ty.kind {
+            // Members that were meant to differ may now overlap.
+            (union.exclusive, union.exclusive_in_output) = (false, false);
+        }
+    });
+}
+
+struct Checker<'a> {
+    draft: &'a Draft,
+    validator: Validator<'a>,
+    mistakes: Vec<Diagnostic>,
+}
+
+/// What a value is, for the error when it fails.
+#[derive(Clone, Copy)]
+struct Role {
+    code: &'static str,
+    noun: &'static str,
+}
+
+const LISTED: Role = Role {
+    code: codes::INVALID_ENUM,
+    noun: "listed value",
+};
+const DEFAULT: Role = Role {
+    code: codes::INVALID_DEFAULT,
+    noun: "default",
+};
+const EXAMPLE: Role = Role {
+    code: codes::INVALID_EXAMPLE,
+    noun: "example",
+};
+
+impl<'a> Checker<'a> {
+    /// Checks each value of an `enum` against all else that its type says.
+    fn enums(&mut self) {
+        let draft = self.draft;
+        for (ty, written, side) in draft.written_types().filter(|it| !it.1.values.is_empty()) {
+            let ty = draft.as_written(ty);
+            let mut rest = ty.clone();
+            let values = match (rest.constraints.one_of.take(), &ty.kind) {
+                (Some(values), _) => values,
+                (None, Kind::Enum(_))
+                    if written.constraints.is_empty() && ty.constraints.schemas.is_empty() =>
+                {
+                    continue;
+                }
+                (None, Kind::Enum(it)) => {
+                    rest.kind = Kind::Any;
+                    it.values.clone()
+                }
+                _ => continue,
+            };
+            self.values(
+                LISTED,
+                &self.validator.shape(&rest),
+                side,
+                values.iter().zip(&written.values),
+            );
+        }
+    }
+
+    /// Checks the names of an object's fields against its `propertyNames`.
+    fn keys(&mut self) {
+        let model = &self.draft.model;
+        for (ty, keys) in model
+            .types()
+            .filter_map(|ty| Some((ty, ty.constraints.property_names.as_ref()?)))
+        {
+            let Kind::Object(object) = &model.resolve(ty).kind else {
+                continue;
+            };
+            let shape = self.validator.shape(keys);
+            for field in object
+                .fields
+                .iter()
+                .filter(|it| it.presence == Presence::Required)
+            {
+                let issues = issues(&shape, &field.name.as_str().into(), Side::Input);
+                self.mistakes.extend(issues.first().map(|issue| {
+                    let message = format!(
+                        "the required field {} fails `propertyNames`: {}",
+                        quoted(&field.name),
+                        issue.message()
+                    );
+                    Diagnostic::error(codes::EMPTY_RANGE, keys.span, message)
+                        .related(field.ty.span, "the field")
+                }));
+            }
+        }
+    }
+
+    fn type_examples(&mut self) {
+        for (ty, written, side) in self
+            .draft
+            .written_types()
+            .filter(|it| !it.0.docs.examples.is_empty())
+        {
+            self.values(
+                EXAMPLE,
+                &self.validator.shape(ty),
+                side,
+                ty.docs.examples.iter().zip(&written.examples),
+            );
+        }
+    }
+
+    fn tool_examples(&mut self) {
+        let draft = self.draft;
+        for (tool, specs) in draft.model.tools.iter().zip(&draft.examples) {
+            let examples = || tool.examples.iter().zip(specs);
+            let inputs = examples().map(|(example, spec)| (&example.input, &spec.input));
+            self.values(
+                EXAMPLE,
+                &self.validator.definition(tool.input.definition),
+                Side::Input,
+                inputs,
+            );
+            if let Some(output) = &tool.output {
+                let outputs = examples().filter_map(|(example, spec)| {
+                    example.output.as_ref().zip(spec.output.as_ref())
+                });
+                self.values(
+                    EXAMPLE,
+                    &self.validator.definition(output.definition),
+                    Side::Output,
+                    outputs,
+                );
+            }
+        }
+    }
+
+    /// Checks the defaults, and gives the valid ones.
+    fn defaults(&mut self) -> Vec<defaults::Default<'a>> {
+        let draft = self.draft;
+        let (mut seen, mut valid) = (HashSet::new(), Vec::new());
+        for definition in &draft.model.definitions {
+            let Kind::Object(object) = &definition.ty.kind else {
+                continue;
+            };
+            for field in &object.fields {
+                let (ty, side) = (&field.ty, definition.side());
+                let node = draft
+                    .written
+                    .get(&ty.span)
+                    .and_then(|it| it.default.as_ref());
+                if let (Presence::Default(value), Some(node)) = (&field.presence, node)
+                    && seen.insert(ty.span)
+                    && self.values(DEFAULT, &self.validator.shape(ty), side, [(value, node)])
+                {
+                    let span = node.span;
+                    valid.push(defaults::Default {
+                        ty,
+                        value,
+                        side,
+                        span,
+                    });
+                }
+            }
+        }
+        valid
+    }
+
+    /// Whether all the values pass. Each comes with the YAML that it was read from.
+    fn values<'v>(
+        &mut self,
+        role: Role,
+        shape: &Shape<'a>,
+        side: Side,
+        values: impl IntoIterator<Item = (&'v Value, &'v Node)>,
+    ) -> bool {
+        let before = self.mistakes.len();
+        for (value, node) in values {
+            self.mistakes.extend(issues(shape, value, side).iter().map(|issue| {
+                let problem = if issue.steps().is_empty() { issue.message().to_owned() } else { issue.to_string() };
+                let message = format!("this {} fails its type: {problem}", role.noun);
+                Diagnostic {
+                    help: (value.is_null() && role.code == codes::INVALID_DEFAULT).then(|| {
+                        "write `optional: true` in its place for a field that may be absent, or add `nullable: true`".to_owned()
+                    }),
+                    ..Diagnostic::error(role.code, locate(node, issue), message)
+                }
+            }));
+        }
+        self.mistakes.len() == before
+    }
+}
+
+fn issues<'a>(shape: &Shape<'a>, value: &Value, side: Side) -> Vec<Issue> {
+    let verdict = toolspec::__private::check(shape, value.to_string().as_bytes(), side);
+    verdict
+        .err()
+        .map_or_else(Vec::new, |it| it.issues().to_vec())
+}
+
+/// Where the value with this issue was written, or the map that lacks it.
+fn locate(mut node: &Node, issue: &Issue) -> Span {
+    let mut key = None;
+    for step in issue.steps() {
+        let inner = match step {
+            Step::Key(name) => node.entry(name).map(|it| (Some(it.span), &it.value)),
+            Step::Index(at) => node.items().and_then(|it| Some((None, it.get(*at)?))),
+        };
+        let Some(inner) = inner else {
+            break;
+        };
+        (key, node) = inner;
+    }
+    let is_about_key = ["additionalProperties", "propertyNames"].contains(&issue.code());
+    key.filter(|_| is_about_key || node.scalar().is_none())
+        .unwrap_or(node.span)
+}

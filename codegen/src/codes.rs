@@ -1,0 +1,70 @@
+//! The codes of the mistakes that the compiler reports. Lints have a table of their own.
+
+use crate::diagnostic::Severity;
+
+/// A kind of mistake.
+#[derive(Clone, Copy, Debug)]
+pub struct Code {
+    /// Its stable name.
+    pub name: &'static str,
+    /// Whether it stops the build.
+    pub severity: Severity,
+    /// What it means, in one line of Markdown.
+    pub explanation: &'static str,
+}
+
+/// The code with this name.
+pub fn find(name: &str) -> Option<&'static Code> {
+    ALL.iter().find(|code| code.name == name)
+}
+
+macro_rules! codes {
+    ($($severity:ident $constant:ident = $name:literal: $explanation:literal;)*) => {
+        $(#[doc = $explanation] pub const $constant: &str = $name;)*
+
+        /// Every code, in the order of the stages that report them.
+        pub const ALL: &[Code] = &[$(Code {
+            name: $name,
+            severity: Severity::$severity,
+            explanation: $explanation,
+        }),*];
+    };
+}
+
+codes! {
+    Error NO_SPECS = "no-specs": "The specs folder is missing, or holds no `.yaml` or `.yml` file.";
+    Error UNREADABLE_FILE = "unreadable-file": "A spec file cannot be read, or is not UTF-8.";
+    Error LIMIT_EXCEEDED = "limit-exceeded": "The specs pass one of the compiler's limits on size or depth, which the message names.";
+    Error YAML_SYNTAX = "yaml-syntax": "The file is not one YAML document with text keys and standard tags.";
+    Error UNQUOTED_COMMA = "unquoted-comma": "A comma inside `{ }` cut a text short; the text needs quotes.";
+    Error DUPLICATE_KEY = "duplicate-key": "A key is written twice in one map.";
+    Error FORMAT_VERSION = "format-version": "The file lacks `toolspec: 1`, or asks for a version that this compiler does not read.";
+    Error UNKNOWN_KEY = "unknown-key": "The language has no such key in this place.";
+    Error MISSING_KEY = "missing-key": "A key that is needed here is absent.";
+    Error MISPLACED_KEY = "misplaced-key": "A key belongs elsewhere, or cannot stand beside another.";
+    Error FOREIGN_SPELLING = "foreign-spelling": "A spelling from JSON Schema, OpenAPI or a programming language, which is written another way here.";
+    Error INVALID_VALUE = "invalid-value": "A key holds a value of the wrong kind or form.";
+    Error INVALID_NAME = "invalid-name": "A name cannot be used for a tool, a type, a package or generated code.";
+    Error INVALID_PATTERN = "invalid-pattern": "A `pattern` is not an ECMA-262 regular expression that can be checked.";
+    Error INVALID_SCHEMA = "invalid-schema": "A `schema:` rule is not a self-contained JSON Schema 2020-12 document.";
+    Error FEATURE_REQUIRED = "feature-required": "The specs use `schema:`, which needs the Cargo feature `schema`.";
+    Error BARE_OBJECT = "bare-object": "An object has neither `properties` nor `additionalProperties`.";
+    Error INVALID_ENUM = "invalid-enum": "An `enum` is empty, repeats a value, or lists one that its own type or constraints refuse.";
+    Error DUPLICATE_DEFINITION = "duplicate-definition": "A tool, a type or a setting is defined in two places.";
+    Error UNKNOWN_TYPE = "unknown-type": "No built-in or declared type has this name.";
+    Error CIRCULAR_TYPE = "circular-type": "A type is an alias of itself, a member of itself, or extends itself.";
+    Error INVALID_BASE = "invalid-base": "`extends` or a joined input names a type that has no fields to copy.";
+    Error CONFLICTING_BASES = "conflicting-bases": "Two extended or joined objects disagree about a field, or about other keys.";
+    Error INVALID_TAG = "invalid-tag": "A member of a union does not require the `discriminator` field with fixed values.";
+    Error SHARED_TAG = "shared-tag": "Two members of a union have the same value of the `discriminator` field.";
+    Error WRONG_CONSTRAINT = "wrong-constraint": "A constraint stands on a type that it does not apply to.";
+    Error EMPTY_RANGE = "empty-range": "The bounds of a type exclude every value.";
+    Error ENDLESS_TYPE = "endless-type": "Every value of a type would have to contain another, for ever.";
+    Error NOT_AN_OBJECT = "not-an-object": "A tool's input or output is not an object, a map or a union of those.";
+    Error INVALID_HEADER = "invalid-header": "An `x-mcp-header` breaks MCP's rules, so clients would drop the tool.";
+    Error INVALID_DEFAULT = "invalid-default": "A default fails its own type.";
+    Error ENDLESS_DEFAULT = "endless-default": "Filling in a default calls for the same default again, for ever.";
+    Error INVALID_EXAMPLE = "invalid-example": "An example fails its own type.";
+    Warning UNKNOWN_FORMAT = "unknown-format": "A `format` is published but not checked.";
+    Warning ROOT_COMBINATOR = "root-combinator": "An input is published with `anyOf`, `oneOf` or `allOf` at its root, which several clients refuse.";
+}

@@ -1,0 +1,204 @@
+//! The top level of a file, and its settings.
+
+use super::reader::{Reader, Section};
+use super::{FileSpec, TypeSpec, keys};
+use crate::diagnostic::Diagnostic;
+use crate::model::{LintLevel, LintSetting, Server};
+use crate::source::{Span, Spanned};
+use crate::wording::quoted;
+use crate::yaml::{Entry, Node};
+use crate::{codes, naming};
+
+/// Type names become file names, which most systems limit to 255 bytes.
+pub(super) const MAX_NAME_LENGTH: usize = 128;
+
+/// Python's keywords, and the modules that a generated package would hide from itself.
+const RESERVED_IN_PYTHON: &str = "False None True and as assert async await break class continue \
+    def del elif else except finally for from global if import in is lambda nonlocal not or pass \
+    raise return try while with yield asyncio collections dataclasses datetime decimal enum \
+    functools json math mcp os pydantic pydantic_core re sys types typing";
+
+/// Reads one file's document. `None` if it is no spec of this version.
+pub(crate) fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<FileSpec> {
+    let mut reader = Reader { diagnostics };
+    reader.version(root)?;
+    let file = reader.section(root, keys::FILE);
+    let (python_package, go_module) = reader.generate(&file);
+    let types = reader.named(&file, "types").iter();
+    let tools = reader.named(&file, "tools").iter();
+    Some(FileSpec {
+        server: file.get("server").map(|entry| reader.server(entry)),
+        types: types.map(|entry| reader.declaration(entry)).collect(),
+        tools: tools.map(|entry| reader.tool(entry)).collect(),
+        python_package,
+        go_module,
+        lint: reader.lint(&file),
+        clients: reader.texts(&file, "clients"),
+    })
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self {
+            name: "tools".to_owned(),
+            version: "0.0.0".to_owned(),
+            title: None,
+            instructions: None,
+            repair: false,
+            ignore_keys: Vec::new(),
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// `None` if the rest of the file should not be read.
+    fn version(&mut self, root: &Node) -> Option<()> {
+        let Some(Entry { value, .. }) = root.entry("toolspec") else {
+            let span = Span {
+                end: root.span.start,
+                ..root.span
+            };
+            let error = Diagnostic::error(codes::FORMAT_VERSION, span, "`toolspec: 1` is missing");
+            self.report(error.help(
+                "start every spec file with it, and keep other YAML files out of the specs folder",
+            ));
+            return root.entry("tools").or(root.entry("types")).map(|_| ());
+        };
+        if matches!(value.text(), Some("1" | "1.0")) {
+            return Some(());
+        }
+        let message = format!(
+            "this compiler reads format version 1, found {}",
+            value.describe()
+        );
+        let error = Diagnostic::error(codes::FORMAT_VERSION, value.span, message);
+        self.report(error.help("upgrade toolspec, or write `toolspec: 1`"));
+        None
+    }
+
+    /// The entries of the map from names under `key`.
+    fn named<'n>(&mut self, section: &Section<'n>, key: &str) -> &'n [Entry] {
+        let entries = section.get(key).and_then(|entry| {
+            self.entries(&entry.value, &format!("`{key}`, whose keys are names,"))
+        });
+        entries.unwrap_or_default()
+    }
+
+    fn declaration(&mut self, entry: &Entry) -> (String, TypeSpec) {
+        let name = &*entry.key;
+        let problem = if keys::BUILT_IN_TYPES.contains(&name) || name == "null" {
+            Some("is that of a built-in type".to_owned())
+        } else if naming::camel(name).len() > MAX_NAME_LENGTH {
+            Some(format!("is longer than {MAX_NAME_LENGTH} characters"))
+        } else {
+            None
+        };
+        if let Some(problem) = problem {
+            let message = format!("the name {} {problem}", quoted(name));
+            self.report(Diagnostic::error(codes::INVALID_NAME, entry.span, message));
+        }
+        (name.to_owned(), self.type_under(entry))
+    }
+
+    fn server(&mut self, entry: &Entry) -> Spanned<Server> {
+        let section = self.section(&entry.value, keys::SERVER);
+        let mut line = |key| {
+            let entry = section.filled(key)?;
+            let is_line = |it: &&str| !it.trim().is_empty() && !it.contains(char::is_control);
+            let text = entry.value.text().filter(is_line).map(str::to_owned);
+            self.expect(entry, "one line of text", text)
+        };
+        let unstated = Server::default();
+        let value = Server {
+            name: line("name").unwrap_or(unstated.name),
+            version: line("version").unwrap_or(unstated.version),
+            title: self.optional_text(&section, "title").map(|it| it.value),
+            instructions: self.optional_text(&section, "instructions"),
+            repair: self.flag(&section, "repair"),
+            ignore_keys: self
+                .texts(&section, "ignoreKeys")
+                .into_iter()
+                .map(|it| it.value)
+                .collect(),
+        };
+        let span = entry.span;
+        Spanned { value, span }
+    }
+
+    fn generate(&mut self, file: &Section) -> (Option<Spanned<String>>, Option<Spanned<String>>) {
+        let Some(entry) = file.get("generate") else {
+            return (None, None);
+        };
+        let generate = self.section(&entry.value, keys::GENERATE);
+        let mut name =
+            |language, keys: keys::Keys, example, check: fn(&str) -> Result<(), &'static str>| {
+                let entry = generate.get(language)?;
+                let section = self.section(&entry.value, keys);
+                let key = keys.known[0];
+                let example = format!("{language}: {{ {key}: {example} }}");
+                let entry = self.required(&section, key, entry.span, &example)?;
+                let name = self.text(entry)?;
+                self.ok(check(&name.value).map_err(|rule| {
+                    let message =
+                        format!("{} cannot be the {key}'s name: {rule}", quoted(&name.value));
+                    Diagnostic::error(codes::INVALID_NAME, name.span, message)
+                        .help(format!("for example, `{example}`"))
+                }))?;
+                Some(name)
+            };
+        (
+            name("python", keys::PYTHON, "my_tools", check_python_package),
+            name("go", keys::GO, "example.com/my/tools", check_go_module),
+        )
+    }
+
+    pub(super) fn lint(&mut self, section: &Section) -> Vec<LintSetting> {
+        let rules = self.named(section, "lint").iter();
+        let setting = |entry: &Entry| {
+            let level = match entry.value.text() {
+                Some("allow") => Some(LintLevel::Allow),
+                Some("warn") => Some(LintLevel::Warn),
+                Some("deny") => Some(LintLevel::Deny),
+                _ => None,
+            };
+            Some(LintSetting {
+                level: self.expect(entry, "`allow`, `warn` or `deny`", level)?,
+                rule: Spanned {
+                    value: entry.key.to_string(),
+                    span: entry.span,
+                },
+            })
+        };
+        rules.filter_map(setting).collect()
+    }
+}
+
+fn check_python_package(name: &str) -> Result<(), &'static str> {
+    let is_importable = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !name.ends_with('_')
+        && name.len() <= MAX_NAME_LENGTH
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if !is_importable {
+        Err("it must start with a letter, and have only letters, digits and inner underscores")
+    } else if RESERVED_IN_PYTHON.split(' ').any(|word| word == name) {
+        Err("that is a Python keyword, or a module that the package needs")
+    } else {
+        Ok(())
+    }
+}
+
+fn check_go_module(path: &str) -> Result<(), &'static str> {
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            && !part.ends_with('.')
+            && part
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte))
+    };
+    match path.split('/').all(is_part) {
+        true => Ok(()),
+        false => Err("it must be parts made of letters, digits and `-._~`, with `/` between them"),
+    }
+}

@@ -1,0 +1,169 @@
+//! One spec file as it was written, with the mistakes that can be seen without the other files.
+//!
+//! Reading never stops at a mistake: a bad value is left out, and a bad type is `Form::Broken`.
+
+mod constraints;
+mod file;
+mod form;
+pub(crate) mod habits;
+pub mod keys;
+mod reader;
+mod signature;
+mod tool;
+mod types;
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+pub(crate) use constraints::{constrained_by, unknown_format};
+pub(crate) use file::read;
+pub(crate) use form::distinct_values;
+
+use crate::model::{Constraints, Docs, Enum, Kind, LintSetting, Server};
+use crate::source::{Span, Spanned};
+use crate::yaml::Node;
+
+#[derive(Debug, Default)]
+pub(crate) struct FileSpec {
+    pub server: Option<Spanned<Server>>,
+    pub types: Vec<(String, TypeSpec)>,
+    pub tools: Vec<ToolSpec>,
+    pub python_package: Option<Spanned<String>>,
+    pub go_module: Option<Spanned<String>>,
+    pub lint: Vec<LintSetting>,
+    pub clients: Vec<Spanned<String>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ToolSpec {
+    pub name: Spanned<String>,
+    pub code_name: Option<String>,
+    pub docs: Docs,
+    pub annotations: Option<Spanned<Map<String, Value>>>,
+    pub icons: Vec<Value>,
+    pub meta: Map<String, Value>,
+    /// Named, an object, or broken; the same goes for `output`.
+    pub input: TypeSpec,
+    pub output: Option<TypeSpec>,
+    pub examples: Vec<ExampleSpec>,
+    pub timeout: Option<Duration>,
+    pub scopes: Vec<String>,
+    pub lint: Vec<LintSetting>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ExampleSpec {
+    pub description: Option<String>,
+    pub input: Node,
+    pub output: Option<Node>,
+}
+
+#[derive(Debug)]
+pub(crate) struct TypeSpec {
+    /// The key that it stands under, or else the type itself.
+    pub span: Span,
+    pub form: Form,
+    pub nullable: bool,
+    /// Without `property_names` and `one_of`, which need other types resolved.
+    pub constraints: Constraints,
+    pub property_names: Option<Box<TypeSpec>>,
+    /// Without `examples`.
+    pub docs: Docs,
+    pub rust: Option<String>,
+    pub written: Written,
+}
+
+/// What the checker needs of a type's text beyond what the model keeps.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Written {
+    /// The whole type.
+    pub node: Option<Node>,
+    pub name: Option<String>,
+    pub default: Option<Node>,
+    pub examples: Vec<Node>,
+    /// The values of `enum` or `const`.
+    pub values: Vec<Node>,
+    pub discriminator: Option<Spanned<String>>,
+    /// The keys of the constraints that apply to one JSON type.
+    pub constraints: Vec<Spanned<&'static str>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    /// A mistake was reported, and nothing more should be said of this type.
+    Broken,
+    /// A kind with no type inside it.
+    Simple(Kind),
+    Named(Spanned<String>),
+    Array(Box<TypeSpec>),
+    Map(Box<TypeSpec>),
+    Tuple(Vec<TypeSpec>),
+    Object(ObjectSpec),
+    Enum(Enum),
+    Union {
+        members: Vec<TypeSpec>,
+        exclusive: bool,
+    },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ObjectSpec {
+    pub bases: Vec<Spanned<String>>,
+    pub fields: Vec<FieldSpec>,
+    pub extra: ExtraSpec,
+    /// Whether a mistake may have hidden some of its fields.
+    pub incomplete: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) enum ExtraSpec {
+    #[default]
+    Unstated,
+    Refused,
+    Kept(Box<TypeSpec>),
+}
+
+#[derive(Debug)]
+pub(crate) struct FieldSpec {
+    pub name: String,
+    pub optional: bool,
+    pub ty: TypeSpec,
+}
+
+impl TypeSpec {
+    fn new(form: Form, span: Span) -> Self {
+        Self {
+            span,
+            form,
+            nullable: false,
+            constraints: Constraints::default(),
+            property_names: None,
+            docs: Docs::default(),
+            rust: None,
+            written: Written::default(),
+        }
+    }
+}
+
+impl Form {
+    /// Whether generated code needs a named type for it.
+    pub fn needs_definition(&self) -> bool {
+        matches!(
+            self,
+            Self::Tuple(_) | Self::Object(_) | Self::Enum(_) | Self::Union { .. }
+        )
+    }
+}
+
+impl Written {
+    /// The type without its prose and in one spelling, so that two can be compared.
+    pub fn essence(&self) -> String {
+        let mut keys = match self.node.as_ref().and_then(|node| node.to_json().ok()) {
+            Some(Value::Object(keys)) => keys,
+            name => Map::from_iter([("type".to_owned(), name.into())]),
+        };
+        keys.retain(|key, _| !["description", "title", "examples", "deprecated"].contains(&&**key));
+        crate::json::canonical(&Value::Object(keys))
+    }
+}
