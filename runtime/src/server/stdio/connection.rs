@@ -131,7 +131,7 @@ impl Connection {
                 return self.request(sent.id, sent.request, line.len(), batch).await;
             }
             Ok(message) => message,
-            Err(Fault::Invalid(id, error)) => return self.refuse(id, error, batch),
+            Err(Fault::Invalid(id, error)) => return self.refuse(id, *error, batch),
             Err(Fault::Ignored) => return,
         };
         if let JsonRpcMessage::Notification(sent) = &message

@@ -17,7 +17,7 @@ use crate::server::handler::RawArguments;
 /// A line that is no message.
 pub enum Fault {
     /// To be answered with this error.
-    Invalid(Option<RequestId>, ErrorData),
+    Invalid(Option<RequestId>, Box<ErrorData>),
     /// A broken notification or response, which JSON-RPC forbids answering.
     Ignored,
 }
@@ -57,7 +57,7 @@ pub fn decode(line: &[u8]) -> Result<ClientJsonRpcMessage, Fault> {
             };
             Err(Fault::Invalid(
                 IdScanner::scan(line),
-                ErrorData::parse_error(cause, None),
+                ErrorData::parse_error(cause, None).into(),
             ))
         }
     }
@@ -108,5 +108,8 @@ fn other(message: Value) -> Result<ClientJsonRpcMessage, Fault> {
     } else {
         r#""params" and its "_meta" must be objects"#
     };
-    Err(Fault::Invalid(id, ErrorData::invalid_request(fault, None)))
+    Err(Fault::Invalid(
+        id,
+        ErrorData::invalid_request(fault, None).into(),
+    ))
 }
