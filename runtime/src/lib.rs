@@ -11,6 +11,8 @@
 pub mod __private;
 mod check;
 #[doc(hidden)]
+mod dialect;
+#[doc(hidden)]
 mod json;
 #[doc(hidden)]
 mod keywords;

@@ -18,6 +18,11 @@ pub use crate::server::{ServerBuilder, ServerSpec, ToolSpec};
 pub use crate::shape::{Shape, Side};
 pub use crate::spec_type::{deserialize, project};
 
+/// Tool definitions as each client wants them.
+pub mod dialect {
+    pub use crate::dialect::*;
+}
+
 /// All that a generated `shapes.rs` names.
 pub mod shape {
     pub use crate::keywords::format::Format;

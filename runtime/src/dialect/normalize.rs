@@ -1,0 +1,119 @@
+//! Respells one schema, without changing its meaning, in the forms that most clients know.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::schema::{self, Schema, keyword};
+use super::vocabulary::Vocabulary;
+
+/// `schema` as an object, with no list in `type`. For a client that knows few keywords, its type is
+/// also brought to the top: out of an `allOf`, or from the values that it lists.
+pub(super) fn normalize<'a>(schema: &'a Value, vocabulary: &Vocabulary) -> Cow<'a, Schema> {
+    let mut schema = match schema {
+        Value::Object(schema) => Cow::Borrowed(schema),
+        Value::Bool(false) => Cow::Owned(keyword("not", Schema::new())),
+        _ => Cow::Owned(Schema::new()),
+    };
+    if vocabulary.is_partial() && !schema.contains_key("type") {
+        while let Some(merged) = merge_first_of_all(&schema) {
+            schema = Cow::Owned(merged);
+        }
+        if !schema.contains_key("type") && !schema.contains_key("$ref") {
+            if schema::listed(&schema).is_some() {
+                type_listed_values(schema.to_mut());
+            } else if schema.contains_key("properties") && schema::members(&schema).is_none() {
+                // Narrower than what was written, but surely what was meant.
+                schema.to_mut().insert("type".to_owned(), "object".into());
+            }
+        }
+    }
+    if schema.get("type").is_some_and(Value::is_array) {
+        split_types(schema.to_mut());
+    }
+    schema
+}
+
+/// Where `schema` has no type, the first member of its `allOf` is taken for one.
+fn merge_first_of_all(schema: &Schema) -> Option<Schema> {
+    let (first, rest) = schema.get("allOf")?.as_array()?.split_first()?;
+    let first = first.as_object()?;
+    let collides = |key: &String| !matches!(&**key, "allOf" | "description" | "title");
+    let mut shared = first.keys().filter(|key| schema.contains_key(*key));
+    if schema::has_type(schema) || first.contains_key("$id") || shared.any(collides) {
+        return None;
+    }
+    let mut merged = first.clone();
+    let own = schema.iter().filter(|(key, _)| *key != "allOf");
+    merged.extend(own.map(|(key, value)| (key.clone(), value.clone())));
+    for member in rest {
+        require(&mut merged, member.clone());
+    }
+    Some(merged)
+}
+
+/// Gives an enum its values' type, or makes it a union with a member for each type.
+fn type_listed_values(schema: &mut Schema) {
+    let mut groups: Vec<(&str, Vec<Value>)> = Vec::new();
+    for value in schema::listed(schema).into_iter().flatten() {
+        let name = schema::type_of(value);
+        match groups.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, values)) => values.push(value.clone()),
+            None => groups.push((name, vec![value.clone()])),
+        }
+    }
+    if let [(name, _)] = groups[..] {
+        schema.insert("type".to_owned(), name.into());
+    } else if !groups.is_empty() {
+        schema.shift_remove("enum");
+        let member = |(name, values): (&str, Vec<Value>)| {
+            let mut member = keyword("type", name);
+            if name != "null" {
+                member.insert("enum".to_owned(), values.into());
+            }
+            Value::Object(member)
+        };
+        add_union(schema, groups.into_iter().map(member).collect());
+    }
+}
+
+/// Turns a list in `type` into a union, whose members take the keywords that give them structure.
+fn split_types(schema: &mut Schema) {
+    let Some(Value::Array(names)) = schema.shift_remove("type") else {
+        return;
+    };
+    let member = |name: Value| {
+        let structure: &[&str] = match name.as_str() {
+            Some("object") => &[
+                "properties",
+                "patternProperties",
+                "required",
+                "additionalProperties",
+            ],
+            Some("array") => &["prefixItems", "items"],
+            _ => &[],
+        };
+        let mut member = keyword("type", name);
+        member.extend(
+            structure
+                .iter()
+                .filter_map(|key| schema.shift_remove_entry(*key)),
+        );
+        Value::Object(member)
+    };
+    let members = names.into_iter().map(member).collect();
+    add_union(schema, members);
+}
+
+fn add_union(schema: &mut Schema, members: Vec<Value>) {
+    if let Some(other) = schema.insert("anyOf".to_owned(), members.into()) {
+        require(schema, keyword("anyOf", other).into());
+    }
+}
+
+/// Adds `rule` to the `allOf` of `schema`.
+fn require(schema: &mut Schema, rule: Value) {
+    if let Value::Array(rules) = schema.entry("allOf").or_insert(Value::Array(Vec::new())) {
+        rules.push(rule);
+    }
+}
