@@ -65,6 +65,8 @@ codes! {
     Error INVALID_DEFAULT = "invalid-default": "A default fails its own type.";
     Error ENDLESS_DEFAULT = "endless-default": "Filling in a default calls for the same default again, for ever.";
     Error INVALID_EXAMPLE = "invalid-example": "An example fails its own type.";
+    Error UNKNOWN_LINT = "unknown-lint": "A `lint` section names a rule that does not exist.";
+    Error UNKNOWN_CLIENT = "unknown-client": "`clients` names a client that is not known.";
     Warning UNKNOWN_FORMAT = "unknown-format": "A `format` is published but not checked.";
     Warning ROOT_COMBINATOR = "root-combinator": "An input is published with `anyOf`, `oneOf` or `allOf` at its root, which several clients refuse.";
 }

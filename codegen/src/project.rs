@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::Model;
 use crate::source::{SourceFile, Span};
-use crate::{check, codes, spec, yaml};
+use crate::{check, codes, lint, spec, yaml};
 
 const MAX_FILE_MIB: usize = 16;
 
@@ -31,12 +31,17 @@ type Loaded = (SourceFile, Option<Diagnostic>);
 impl Project {
     /// Compiles one spec file, or all those in a folder at any depth.
     pub fn load(specs: &Path) -> Self {
-        Self::compile(read_all(specs))
+        Self::load_for(specs, &[])
+    }
+
+    /// The same, holding the tools to the limits of `clients` as if the specs named them.
+    pub fn load_for(specs: &Path, clients: &[lint::Client]) -> Self {
+        Self::compile(read_all(specs), clients)
     }
 
     /// Compiles specs that are already in memory, in any order.
     pub fn from_sources(sources: Vec<SourceFile>) -> Self {
-        Self::compile(sources.into_iter().map(admit).collect())
+        Self::compile(sources.into_iter().map(admit).collect(), &[])
     }
 
     /// Whether any diagnostic stops the build.
@@ -46,7 +51,7 @@ impl Project {
             .any(|it| it.severity == Severity::Error)
     }
 
-    fn compile(mut files: Vec<Loaded>) -> Self {
+    fn compile(mut files: Vec<Loaded>, clients: &[lint::Client]) -> Self {
         files.sort_by(|(a, _), (b, _)| a.relative.split('/').cmp(b.relative.split('/')));
         let (sources, refusals): (Vec<SourceFile>, Vec<_>) = files.into_iter().unzip();
         let mut diagnostics = Vec::new();
@@ -74,8 +79,8 @@ impl Project {
             model: None,
         };
         if !project.has_errors() {
-            // Passes that need a clean model go here.
-            project.model = Some(model);
+            lint::run(&model, clients, &mut project.diagnostics);
+            project.model = (!project.has_errors()).then_some(model);
         }
         // Text that is shared by an alias or by `extends` is checked once for each use.
         project

@@ -1,5 +1,7 @@
 //! Spells a checked model out as files, in memory. Nothing here can fail.
 
+mod clients;
+mod docs;
 pub mod schema;
 
 use std::collections::BTreeMap;
@@ -13,5 +15,7 @@ pub type Artifacts = BTreeMap<String, String>;
 pub fn all(model: &Model) -> Artifacts {
     let mut artifacts = Artifacts::new();
     schema::emit(model, &mut artifacts);
+    clients::emit(model, &mut artifacts);
+    docs::emit(model, &mut artifacts);
     artifacts
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Index;
 
+use toolspec::__private::dialect::Client;
+
 use super::{Definition, DefinitionId, Kind, Tool, Type};
 use crate::source::Spanned;
 
@@ -122,6 +124,13 @@ impl Model {
             }
         }
         hint
+    }
+
+    /// The known clients among those that the specs name.
+    pub fn named_clients(&self) -> impl Iterator<Item = Client> {
+        self.clients
+            .iter()
+            .filter_map(|it| Client::named(&it.value))
     }
 
     /// Every type written anywhere in the project.

@@ -19,6 +19,17 @@ pub struct Breach {
     problem: String,
 }
 
+impl Breach {
+    /// Whether the same API would take this one tool, but for its strict mode.
+    pub fn rules_out_strict_mode(&self) -> bool {
+        let is_shared = |relaxed| self.fact.clients.contains(&relaxed);
+        self.client
+            .relaxed()
+            .is_some_and(|relaxed| !is_shared(relaxed))
+            && !matches!(self.fact.rule, Rule::InAllAtMost(..))
+    }
+}
+
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Fact { rule, scope, .. } = self.fact;
@@ -123,7 +134,7 @@ fn open_values(survey: &Survey) -> Option<String> {
 /// A model that must send every field can say "clear" in these, but never "leave".
 fn three_state_fields(original: &Survey) -> Option<String> {
     let three_state = original.optional_fields().filter(|(_, field)| {
-        field.get("default").is_none() && schema::admits(original.input(), field, &Value::Null)
+        field.get("default").is_none() && schema::admits_null(original.input(), field)
     });
     let fields = listing(three_state.map(|(name, _)| name.as_str()))?;
     Some(format!("tells null from absent in {fields}"))

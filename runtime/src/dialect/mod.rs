@@ -51,6 +51,11 @@ impl Client {
         self.facts().any(|fact| fact.rule == Rule::AllRequired)
     }
 
+    /// The definition of one tool, as this client wants it.
+    pub fn rewrite(self, tool: &Value) -> Value {
+        rewrite::tool(tool, &Vocabulary::of(self)).0
+    }
+
     /// Each of the `tools` of the server named `server`, as this client wants it.
     pub fn publish(self, server: &str, tools: &[Value]) -> Vec<Published> {
         let vocabulary = Vocabulary::of(self);

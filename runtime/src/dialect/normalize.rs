@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::schema::{self, Schema, keyword};
 use super::vocabulary::Vocabulary;
 
-/// `schema` as an object, with no list in `type`. For a client that knows few keywords, its type is
-/// also brought to the top: out of an `allOf`, or from the values that it lists.
+/// `schema` as an object. For a client that knows few keywords, its type is also brought to the top:
+/// out of an `allOf`, or from the values that it lists.
 pub(super) fn normalize<'a>(schema: &'a Value, vocabulary: &Vocabulary) -> Cow<'a, Schema> {
     let mut schema = match schema {
         Value::Object(schema) => Cow::Borrowed(schema),
@@ -19,17 +19,10 @@ pub(super) fn normalize<'a>(schema: &'a Value, vocabulary: &Vocabulary) -> Cow<'
         while let Some(merged) = merge_first_of_all(&schema) {
             schema = Cow::Owned(merged);
         }
-        if !schema.contains_key("type") && !schema.contains_key("$ref") {
-            if schema::listed(&schema).is_some() {
-                type_listed_values(schema.to_mut());
-            } else if schema.contains_key("properties") && schema::members(&schema).is_none() {
-                // Narrower than what was written, but surely what was meant.
-                schema.to_mut().insert("type".to_owned(), "object".into());
-            }
+        let is_typed = schema.contains_key("type") || schema.contains_key("$ref");
+        if !is_typed && schema::listed(&schema).is_some() {
+            type_listed_values(schema.to_mut());
         }
-    }
-    if schema.get("type").is_some_and(Value::is_array) {
-        split_types(schema.to_mut());
     }
     schema
 }
@@ -73,41 +66,10 @@ fn type_listed_values(schema: &mut Schema) {
             }
             Value::Object(member)
         };
-        add_union(schema, groups.into_iter().map(member).collect());
-    }
-}
-
-/// Turns a list in `type` into a union, whose members take the keywords that give them structure.
-fn split_types(schema: &mut Schema) {
-    let Some(Value::Array(names)) = schema.shift_remove("type") else {
-        return;
-    };
-    let member = |name: Value| {
-        let structure: &[&str] = match name.as_str() {
-            Some("object") => &[
-                "properties",
-                "patternProperties",
-                "required",
-                "additionalProperties",
-            ],
-            Some("array") => &["prefixItems", "items"],
-            _ => &[],
-        };
-        let mut member = keyword("type", name);
-        member.extend(
-            structure
-                .iter()
-                .filter_map(|key| schema.shift_remove_entry(*key)),
-        );
-        Value::Object(member)
-    };
-    let members = names.into_iter().map(member).collect();
-    add_union(schema, members);
-}
-
-fn add_union(schema: &mut Schema, members: Vec<Value>) {
-    if let Some(other) = schema.insert("anyOf".to_owned(), members.into()) {
-        require(schema, keyword("anyOf", other).into());
+        let members = groups.into_iter().map(member).collect();
+        if let Some(other) = schema.insert("anyOf".to_owned(), members) {
+            require(schema, keyword("anyOf", other).into());
+        }
     }
 }
 

@@ -70,6 +70,13 @@ impl Notes {
         self.verbatim.insert(keyword.to_owned(), value.clone());
     }
 
+    /// Quotes the rule that `reference` leads to in `root`.
+    pub fn reference(&mut self, root: &Value, reference: &Value) {
+        if let Some(rule) = schema::target(root, reference) {
+            self.say(format!("Must match the JSON Schema {rule}."));
+        }
+    }
+
     pub fn say(&mut self, sentence: String) {
         self.sentences.push(sentence);
     }

@@ -1,105 +1,137 @@
 //! Reads a strict model's nulls as the absent fields that they stand for.
 
-use serde_json::{Map, Value};
+use std::collections::HashSet;
 
-use super::schema::{Schema, admits, alternatives, may_hold, required};
+use indexmap::IndexMap;
 
-/// Removes from `arguments`, at any depth, each null in a field that `schema` lets be absent and
-/// does not let be null. `schema` is the tool's own input schema, not the dialect's. Says whether
-/// there was any.
-pub fn drop_nulls(schema: &Value, arguments: &mut Value) -> bool {
-    Document(schema).visit(&[schema], arguments)
+use crate::check::Checker;
+use crate::json::tree::{Json, Node};
+use crate::shape::{Extra, Field, Kind, Shape, Side};
+
+/// The arguments without each null, at any depth, in a field that may be absent and may not be
+/// null; or `None` if they have no such null, or are valid as they are.
+pub fn drop_nulls(shape: &Shape<'_>, json: &[u8]) -> Option<Vec<u8>> {
+    let mut node = Node::parse(json).ok()?;
+    (!accepts(shape, &node) && visit(vec![shape], &mut node)).then(|| node.to_vec())
 }
 
-/// The schema that references point into.
-#[derive(Clone, Copy)]
-struct Document<'a>(&'a Value);
+fn accepts(shape: &Shape<'_>, node: &Node) -> bool {
+    Checker::new(Side::Input).accepts(shape, node)
+}
 
-impl<'a> Document<'a> {
-    /// Every member of a union that may still match is followed at once, so that no value is
-    /// visited twice.
-    fn visit(self, schemas: &[&'a Value], value: &mut Value) -> bool {
-        if !value.is_object() && !value.is_array() {
-            return false;
-        }
-        let candidates: Vec<&Schema> = alternatives(self.0, schemas)
-            .into_iter()
-            .filter(|schema| may_hold(schema, value))
-            .filter_map(Value::as_object)
-            .collect();
-        let mut dropped = false;
-        match value {
-            Value::Array(items) => {
-                for (index, item) in items.iter_mut().enumerate() {
-                    let schemas = candidates.iter().filter_map(|it| item_schema(it, index));
-                    dropped |= self.visit(&schemas.collect::<Vec<_>>(), item);
-                }
-            }
-            Value::Object(object) => {
-                let likely = self.likeliest(&candidates, object);
-                object.retain(|key, value| {
-                    let absent = value.is_null() && self.is_absent(key, &likely, &candidates);
-                    let schemas = likely.iter().filter_map(|it| value_schema(it, key));
-                    dropped |= absent || self.visit(&schemas.collect::<Vec<_>>(), value);
-                    !absent
+/// Follows every member of a union that may still match at once, so that no value is visited twice.
+/// Says whether anything was dropped.
+fn visit(shapes: Vec<&Shape<'_>>, node: &mut Node) -> bool {
+    if !is_container(node) {
+        return false;
+    }
+    let mut members = alternatives(shapes);
+    members.retain(|member| member.may_be(node.json_type()));
+    let mut dropped = false;
+    match &mut node.json {
+        Json::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                let shapes = members.iter().filter_map(|member| match member.kind {
+                    Kind::Array(items) => Some(items),
+                    Kind::Tuple(items) => items.get(index),
+                    _ => None,
                 });
+                dropped |= visit(shapes.collect(), item);
             }
-            _ => {}
         }
-        dropped
+        Json::Object(entries) => {
+            let likely = likeliest(members.clone(), entries);
+            entries.retain(|key, value| {
+                let absent = value.json == Json::Null && is_absent(key, value, &likely, &members);
+                let shapes = likely.iter().filter_map(|member| value_shape(member, key));
+                dropped |= absent || visit(shapes.collect(), value);
+                !absent
+            });
+        }
+        _ => {}
     }
+    dropped
+}
 
-    /// The members that `object` was meant for. A test that none passes is skipped, so that a call
-    /// with a mistake is refused for that mistake and not for its nulls.
-    fn likeliest(self, members: &[&'a Schema], object: &Map<String, Value>) -> Vec<&'a Schema> {
-        let given = || object.iter().filter(|(_, value)| !value.is_null());
-        let agrees = |member: &Schema| {
-            given()
-                .all(|(key, value)| field(member, key).is_none_or(|it| admits(self.0, it, value)))
-        };
-        let knows_keys = |member: &Schema| given().all(|(key, _)| field(member, key).is_some());
-        let is_complete = |member: &Schema| {
-            required(member).all(|key| match object.get(key) {
-                Some(Value::Null) => self.is_nullable(member, key),
-                value => value.is_some(),
+/// What `shapes` come to, through names and unions. Each comes once.
+fn alternatives<'s, 'a>(mut shapes: Vec<&'s Shape<'a>>) -> Vec<&'s Shape<'a>> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    while let Some(shape) = shapes.pop().map(Shape::resolved) {
+        match shape.kind {
+            _ if !seen.insert(std::ptr::from_ref(shape)) => {}
+            Kind::Union(members, _) => shapes.extend(members.iter().map(|member| &member.shape)),
+            _ => found.push(shape),
+        }
+    }
+    found
+}
+
+/// The members that an object was meant for. A test that none passes is skipped, so that a call
+/// with a mistake is refused for that mistake and not for its nulls.
+fn likeliest<'s, 'a>(
+    mut members: Vec<&'s Shape<'a>>,
+    entries: &IndexMap<String, Node>,
+) -> Vec<&'s Shape<'a>> {
+    let given = || entries.iter().filter(|(_, it)| it.json != Json::Null);
+    // What is inside a container cannot be judged before its own nulls are gone.
+    let fits = |field: &Field<'_>, value: &Node| match is_container(value) {
+        true => field.shape.may_be(value.json_type()),
+        false => accepts(&field.shape, value),
+    };
+    let has_tags = |member: &Shape<'_>| {
+        let is_tag = |it: &&Field<'_>| matches!(it.shape.resolved().kind, Kind::Enum { .. });
+        let mut tags = member
+            .fields()
+            .iter()
+            .filter(|it| it.is_required())
+            .filter(is_tag);
+        tags.all(|tag| entries.get(tag.name).is_some_and(|value| fits(tag, value)))
+    };
+    let knows_keys =
+        |member: &Shape<'_>| given().all(|(key, _)| value_shape(member, key).is_some());
+    let is_satisfied = |member: &Shape<'_>| {
+        member
+            .fields()
+            .iter()
+            .all(|field| match entries.get(field.name) {
+                Some(value) if value.json != Json::Null || field.is_required() => {
+                    fits(field, value)
+                }
+                _ => !field.is_required(),
             })
-        };
-        let tests: [&dyn Fn(&Schema) -> bool; 3] = [&agrees, &is_complete, &knows_keys];
-        tests.into_iter().fold(members.to_vec(), |left, test| {
-            if left.len() < 2 {
-                return left;
-            }
-            let passed: Vec<_> = left.iter().copied().filter(|it| test(it)).collect();
-            if passed.is_empty() { left } else { passed }
-        })
-    }
-
-    fn is_absent(self, key: &str, likely: &[&Schema], members: &[&Schema]) -> bool {
-        let declares = |member: &&&Schema| field(member, key).is_some();
-        let declaring: Vec<_> = likely.iter().filter(declares).collect();
-        if declaring.is_empty() {
-            // A union at the root is published as one object with the fields of all its members.
-            return members.iter().any(|member| declares(&member));
+    };
+    let tests: [&dyn Fn(&Shape<'_>) -> bool; 3] = [&has_tags, &knows_keys, &is_satisfied];
+    for test in tests {
+        if members.len() > 1 && members.iter().any(|member| test(member)) {
+            members.retain(|member| test(member));
         }
-        let is_optional = |member: &Schema| required(member).all(|name| name != key);
-        declaring.iter().any(|member| is_optional(member))
-            && !declaring.iter().any(|it| self.is_nullable(it, key))
     }
+    members
+}
 
-    fn is_nullable(self, object: &Schema, key: &str) -> bool {
-        field(object, key).is_none_or(|schema| admits(self.0, schema, &Value::Null))
+fn is_absent(key: &str, null: &Node, likely: &[&Shape<'_>], members: &[&Shape<'_>]) -> bool {
+    let fields: Vec<_> = likely.iter().filter_map(|it| field(it, key)).collect();
+    if fields.is_empty() {
+        // A union at the root is published as one object with the fields of all its members.
+        return members.iter().any(|member| field(member, key).is_some());
+    }
+    fields.iter().any(|field| !field.is_required())
+        && !fields.iter().any(|field| accepts(&field.shape, null))
+}
+
+fn field<'a>(object: &Shape<'a>, key: &str) -> Option<&'a Field<'a>> {
+    object.fields().iter().find(|field| field.name == key)
+}
+
+fn value_shape<'a>(object: &Shape<'a>, key: &str) -> Option<&'a Shape<'a>> {
+    match (field(object, key), object.kind) {
+        (Some(field), _) => Some(&field.shape),
+        (None, Kind::Map(values) | Kind::Object(_, Extra::Kept(values))) => Some(values),
+        (None, _) => None,
     }
 }
 
-fn field<'a>(object: &'a Schema, key: &str) -> Option<&'a Value> {
-    object.get("properties")?.get(key)
-}
-
-fn value_schema<'a>(object: &'a Schema, key: &str) -> Option<&'a Value> {
-    field(object, key).or_else(|| object.get("additionalProperties"))
-}
-
-fn item_schema(array: &Schema, index: usize) -> Option<&Value> {
-    let positional = array.get("prefixItems").and_then(|items| items.get(index));
-    positional.or_else(|| array.get("items"))
+fn is_container(node: &Node) -> bool {
+    matches!(node.json, Json::Array(_) | Json::Object(_))
 }

@@ -107,16 +107,16 @@ impl Rewriter<'_> {
         let partial = vocabulary.is_partial();
         let kept = match key {
             "description" => Some((key, value.clone())),
-            "$schema" | "$defs" | "definitions" => return None,
-            "$ref" => self.reference(value).map(|it| (key, it)),
-            // The members repeat the type, and strict modes refuse it beside them.
-            "type" if vocabulary.closed && is_bare_union(source) => return None,
-            "anyOf" | "oneOf" if vocabulary.closed && !is_bare_union(source) => {
-                let is_only_type = !source.contains_key("type") && !source.contains_key("$ref");
-                is_only_type
-                    .then(|| self.union(key, value, source, notes))
-                    .flatten()
+            "$defs" | "definitions" => return None,
+            // Beside a type, it leads to a `schema:` rule.
+            "$ref" if partial && source.contains_key("type") => {
+                notes.reference(self.root, value);
+                self.moved.insert(key.to_owned());
+                return None;
             }
+            "$ref" => self.reference(value).map(|it| (key, it)),
+            "anyOf" | "oneOf" if partial && source.contains_key("$ref") => None,
+            "anyOf" | "oneOf" if vocabulary.closed && source.contains_key("type") => None,
             "anyOf" | "oneOf" => self.union(key, value, source, notes),
             "const" if !vocabulary.knows(key) => {
                 let values = Value::Array(vec![value.clone()]);
@@ -255,7 +255,7 @@ impl Rewriter<'_> {
         let required: HashSet<&str> = schema::required(source).collect();
         for (name, field) in schema::fields(source) {
             if !required.contains(&**name)
-                && !schema::admits(self.root, field, &Value::Null)
+                && !schema::admits_null(self.root, field)
                 && let Value::Object(field) = &mut out["properties"][name]
             {
                 allow_null(field);
@@ -273,17 +273,10 @@ impl Rewriter<'_> {
                 .any(|key| key != "$ref" && !allowed.contains(&&**key))
             && let Some(reference) = out.shift_remove("$ref")
         {
-            out.shift_remove("type");
             out.insert("anyOf".to_owned(), vec![keyword("$ref", reference)].into());
         }
         out
     }
-}
-
-/// Whether `schema` is a union and has no structure beside that.
-fn is_bare_union(schema: &Schema) -> bool {
-    let structure = ["properties", "items", "prefixItems", "additionalProperties"];
-    schema::has_typed_members(schema) && !structure.iter().any(|key| schema.contains_key(*key))
 }
 
 /// Whether nothing as plain as a type or a tag keeps the members apart.

@@ -34,14 +34,16 @@ pub(super) fn flatten(
         false => Vec::new(),
     };
     // The keyword that `alternatives` followed.
-    let merged = ["$ref", "anyOf", "oneOf"]
+    let merged = ["anyOf", "oneOf"]
         .into_iter()
         .find(|key| !members.is_empty() && flat.contains_key(*key));
     for keyword in COMPOSITION {
         if let Some(value) = flat.shift_remove(keyword) {
             moved.insert(keyword.to_owned());
-            if merged != Some(keyword) {
-                notes.keyword(keyword, &value);
+            match keyword {
+                "$ref" => notes.reference(root, &value),
+                _ if merged == Some(keyword) => {}
+                _ => notes.keyword(keyword, &value),
             }
         }
     }
@@ -58,13 +60,10 @@ pub(super) fn flatten(
 
 /// Gives `flat` every field of `members`. Those that all of them require are required.
 fn merge(flat: &mut Schema, members: &[&Schema]) {
-    let mut properties: Schema = schema::fields(flat)
-        .map(|(name, field)| (name.clone(), field.clone()))
-        .collect();
+    let mut properties = Schema::new();
     let mut required: Vec<String> = schema::required(flat).map(str::to_owned).collect();
-    let mut done = BTreeSet::new();
     for (name, _) in members.iter().flat_map(|member| schema::fields(member)) {
-        if !done.insert(name) {
+        if properties.contains_key(name) {
             continue;
         }
         let versions = members

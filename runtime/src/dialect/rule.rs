@@ -43,7 +43,7 @@ pub enum Rule {
     ScalarEnums,
     /// Enums list only strings.
     StringEnums,
-    /// Something that every dialect does anyway, in words.
+    /// Something that every dialect meets anyway, in words.
     AlwaysMet(&'static str),
 }
 

@@ -119,46 +119,34 @@ pub(super) fn alternatives<'a>(root: &'a Value, schemas: &[&'a Value]) -> Vec<&'
 
 /// The schemas that give `schema` its structure, if it has none of its own.
 fn stands_for<'a>(root: &'a Value, schema: &'a Schema) -> Option<Vec<&'a Value>> {
-    let is_closed = schema.get("additionalProperties") == Some(&Value::Bool(false));
-    if is_closed || listed(schema).is_some() {
-        return None;
+    if schema.contains_key("type") {
+        // The root of an input has a type even where it is a union.
+        let is_union = has_typed_members(schema)
+            && fields(schema).next().is_none()
+            && !schema.contains_key("additionalProperties");
+        return Some(members(schema).filter(|_| is_union)?.iter().collect());
     }
-    if let Some(reference) = schema.get("$ref") {
-        return Some(vec![target(root, reference)?]);
-    }
-    match (schema.get("type"), members(schema)) {
-        (None, Some(members)) => Some(members.iter().collect()),
-        (Some(_), Some(members)) if has_typed_members(schema) => Some(members.iter().collect()),
-        (None, None) => Some(vec![schema.get("allOf")?.get(0)?]),
-        (Some(_), _) => None,
+    match (listed(schema), schema.get("$ref"), members(schema)) {
+        (Some(_), _, _) => None,
+        (None, Some(reference), _) => Some(vec![target(root, reference)?]),
+        (None, None, Some(members)) => Some(members.iter().collect()),
+        (None, None, None) => Some(vec![schema.get("allOf")?.get(0)?]),
     }
 }
 
-/// Whether the type and the listed values of `schema`, one of the [`alternatives`], leave room for
-/// `value`.
-pub(super) fn may_hold(schema: &Value, value: &Value) -> bool {
-    let Value::Object(schema) = schema else {
-        return *schema != false;
+/// Whether the types and the listed values of `schema` leave room for null.
+pub(super) fn admits_null(root: &Value, schema: &Value) -> bool {
+    let admits = |alternative: &Value| match alternative {
+        Value::Object(schema) => {
+            schema.get("type").is_none_or(|name| name == "null")
+                && listed(schema).is_none_or(|values| values.contains(&Value::Null))
+        }
+        boolean => boolean == true,
     };
-    let is_type = |name: &Value| match value {
-        Value::Number(_) => name == "number" || name == "integer",
-        _ => name == type_of(value),
-    };
-    let equals = |other: &Value| match (value, other) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        _ => value == other,
-    };
-    let typed = match schema.get("type") {
-        Some(Value::Array(names)) => names.iter().any(is_type),
-        name => name.is_none_or(is_type),
-    };
-    typed && listed(schema).is_none_or(|values| values.iter().any(equals))
-}
-
-/// Whether some alternative of `schema` leaves room for `value`.
-pub(super) fn admits(root: &Value, schema: &Value, value: &Value) -> bool {
-    let alternatives = alternatives(root, &[schema]);
-    alternatives.into_iter().any(|it| may_hold(it, value))
+    match schema.get("type") {
+        Some(_) => admits(schema),
+        None => alternatives(root, &[schema]).into_iter().any(admits),
+    }
 }
 
 /// The schema of values that match any of `schemas`.

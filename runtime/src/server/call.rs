@@ -17,6 +17,7 @@ use super::builder::Tool;
 use super::reply::Outcome;
 use super::{Context, Reply, Server, ToolError, executor, log};
 use crate::__private::{Repair, repair};
+use crate::dialect::drop_nulls;
 
 pub(super) type Hook =
     Arc<dyn Fn(Call) -> BoxFuture<'static, Result<Reply, ToolError>> + Send + Sync>;
@@ -144,8 +145,13 @@ impl Server {
         outcome
     }
 
-    /// Repairs `arguments`, if repair is on and they need it.
+    /// Reads `arguments` in the client's dialect, then repairs them if repair is on and they need it.
     pub(super) fn mend(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Vec<Repair> {
+        if self.0.null_is_absent
+            && let Some(plain) = drop_nulls(tool.shape, arguments)
+        {
+            *arguments = plain;
+        }
         let spec = &self.0.spec;
         if spec.repair
             && let Some((mended, repairs)) = repair(tool.shape, arguments, spec.ignore_keys)

@@ -10,6 +10,7 @@ mod catalog;
 mod cli;
 mod content;
 mod context;
+mod dialect;
 mod elicit;
 mod error;
 mod executor;
@@ -53,6 +54,8 @@ pub struct Server(Arc<Inner>);
 struct Inner {
     spec: ServerSpec,
     catalog: Catalog,
+    /// Whether the client sends null for a field that it would leave out.
+    null_is_absent: bool,
     hooks: Vec<Hook>,
     limits: Limits,
     /// One permit for each handler that may run.
@@ -80,6 +83,7 @@ impl Server {
         Self(Arc::new(Inner {
             spec,
             catalog,
+            null_is_absent: false,
             hooks: Vec::new(),
             limits: Limits::DEFAULT,
             permits: Arc::new(Semaphore::new(Limits::DEFAULT.calls)),

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use tracing::level_filters::LevelFilter;
 
+use crate::dialect::Client;
 use crate::{Server, UnknownTool};
 
 pub fn command(server: &Server) -> Command {
@@ -53,12 +54,18 @@ fn serve() -> Command {
 }
 
 /// The defaults shown are the server's own, which its program may have set.
-fn options(server: &Server) -> [Arg; 7] {
+fn options(server: &Server) -> [Arg; 8] {
     let limits = server.0.limits;
     let positive = || RangedU64ValueParser::<usize>::new().range(1..);
     let levels = PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"]);
     [
         switch("repair", "Mend arguments that a client has mangled"),
+        option(
+            "client",
+            "NAME",
+            "Publish the tools in this client's dialect",
+        )
+        .value_parser(Client::ALL.map(Client::name)),
         option("tools", "NAME,..", "Offer only these tools")
             .value_delimiter(',')
             .action(ArgAction::Append),

@@ -17,6 +17,7 @@ use tracing::level_filters::LevelFilter;
 use super::reply::Structured;
 use super::revision::Revision;
 use super::{Context, Server, ToolError, executor, log, signal, stdio};
+use crate::dialect::Client;
 
 /// The exit status for a wrong command line, as clap has it.
 const USAGE: u8 = 2;
@@ -66,6 +67,11 @@ async fn execute(server: Server, matches: ArgMatches) -> Status {
         LevelFilter::WARN
     };
     log::init(matches.get_one("log").copied().unwrap_or(usual));
+    let client = matches.get_one::<String>("client");
+    let server = match client.and_then(|name| Client::named(name)) {
+        Some(client) => server.in_dialect(client),
+        None => server,
+    };
     match name {
         "list" => list(&server),
         "call" => call(&server, matches).await,

@@ -1,0 +1,35 @@
+use toolspec::__private::dialect::Rule as Limit;
+
+use crate::lint::{Check, Rule};
+
+pub const RULE: Rule = Rule {
+    code: "client-key",
+    summary: "A field's name is one that a client refuses.",
+    reason: "\
+Keys taken from a web API, such as `$filter` or `page[size]`, make some model APIs refuse the request,
+and some clients leave the tool out in silence. No dialect renames a key.",
+    bad: "\
+clients: [anthropic]
+tools:
+  list_tickets:
+    description: List tickets.
+    input:
+      $top: { type: integer, description: Most tickets to list. }
+",
+    good: "\
+clients: [anthropic]
+tools:
+  list_tickets:
+    description: List tickets.
+    input:
+      top: { type: integer, description: Most tickets to list. }
+",
+    check: Check::Project(|subject| subject.breaches(advise)),
+};
+
+fn advise(limit: Limit) -> Option<&'static str> {
+    match limit {
+        Limit::TopLevelKeys(..) | Limit::Keys(..) => Some("use only letters, digits and `_`"),
+        _ => None,
+    }
+}

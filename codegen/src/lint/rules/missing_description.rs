@@ -1,0 +1,59 @@
+use crate::lint::field::FieldView;
+use crate::lint::{Check, Finding, Rule, Subject};
+use crate::model::{Kind, Tool};
+use crate::wording::quoted;
+
+pub const RULE: Rule = Rule {
+    code: "missing-description",
+    summary: "A tool or a field has no description.",
+    reason: "\
+A model chooses a tool, and fills in its fields, from their descriptions. With only a name to go by,
+it guesses.
+
+A field needs no description of its own when its named type or its items have one, or when it has
+just one possible value, as a union's tag does.",
+    bad: "\
+tools:
+  close_ticket:
+    input:
+      id: integer
+",
+    good: "\
+types:
+  TicketId: { type: integer, description: The number in the ticket's heading. }
+tools:
+  close_ticket:
+    description: Close a ticket and tell the person who opened it.
+    input:
+      id: TicketId
+",
+    check: Check::Project(|subject: &Subject| {
+        let tools = subject.model.tools.iter().filter_map(tool);
+        tools
+            .chain(subject.fields().iter().filter_map(field))
+            .collect()
+    }),
+};
+
+fn tool(tool: &Tool) -> Option<Finding> {
+    tool.docs
+        .text()
+        .is_none_or(|it| it.trim().is_empty())
+        .then(|| {
+            let message = format!("the tool {} has no description", quoted(&tool.name));
+            Finding::new(tool.span, message, "say what it does, and when to use it")
+        })
+}
+
+fn field(view: &FieldView) -> Option<Finding> {
+    let is_constant =
+        matches!(&view.leaf().kind, Kind::Enum(it) if it.values.len() == 1 && !it.open);
+    (view.description.is_none() && !is_constant && !view.field.fixed_tag).then(|| {
+        let message = format!("the field {} has no description", quoted(&view.field.name));
+        Finding::new(
+            view.field.ty.span,
+            message,
+            "add `description:`, here or to its named type",
+        )
+    })
+}

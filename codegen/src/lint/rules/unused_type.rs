@@ -1,0 +1,42 @@
+use crate::lint::subject::reachable;
+use crate::lint::{Check, Finding, Rule, Subject};
+use crate::model::{Definition, Tool};
+use crate::wording::quoted;
+
+pub const RULE: Rule = Rule {
+    code: "unused-type",
+    summary: "No tool uses a named type.",
+    reason: "\
+It is usually left over from an edit, or a field that was meant to use it does not. It is still
+generated in every language. A project with types and no tools is left alone.",
+    bad: "\
+types:
+  State: { enum: [open, closed], description: Whether work goes on. }
+tools:
+  list_tickets:
+    description: List tickets.
+",
+    good: "\
+types:
+  State: { enum: [open, closed], description: Whether work goes on. }
+tools:
+  list_tickets:
+    description: List tickets.
+    input:
+      state: State
+",
+    check: Check::Project(check),
+};
+
+fn check(&Subject { model, .. }: &Subject) -> Vec<Finding> {
+    let signatures = model.tools.iter().flat_map(Tool::signatures);
+    let used = reachable(model, signatures.map(|signature| signature.definition));
+    let finding = |(id, definition): (_, &Definition)| {
+        let name = definition.declared_name()?;
+        (!used.is_empty() && !used.contains(&id)).then(|| {
+            let message = format!("no tool uses the type {}", quoted(name));
+            Finding::new(definition.ty.span, message, "use it or remove it")
+        })
+    };
+    model.definitions().filter_map(finding).collect()
+}

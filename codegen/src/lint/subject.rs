@@ -1,0 +1,85 @@
+//! A project as the rules see it. What several of them need is worked out once.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::Value;
+use toolspec::__private::dialect::{Breach, Client, Published, Rule};
+
+use super::Finding;
+use super::field::{self, FieldView};
+use crate::emit::schema::tool_definition;
+use crate::model::{DefinitionId, Kind, Model, Tool};
+
+pub(super) struct Subject<'a> {
+    pub model: &'a Model,
+    clients: BTreeSet<Client>,
+    fields: OnceCell<Vec<FieldView<'a>>>,
+    definitions: OnceCell<Vec<Value>>,
+    dialects: OnceCell<Vec<(Client, Vec<Published>)>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(model: &'a Model, more_clients: &[Client]) -> Self {
+        Self {
+            model,
+            clients: model.named_clients().chain(more_clients.to_vec()).collect(),
+            fields: OnceCell::new(),
+            definitions: OnceCell::new(),
+            dialects: OnceCell::new(),
+        }
+    }
+
+    /// Every field of every object.
+    pub fn fields(&self) -> &[FieldView<'a>] {
+        self.fields.get_or_init(|| field::all(self.model))
+    }
+
+    /// What `tools/list` publishes for each tool.
+    pub fn definitions(&self) -> &[Value] {
+        let publish = |tool| tool_definition(self.model, tool);
+        self.definitions
+            .get_or_init(|| self.model.tools.iter().map(publish).collect())
+    }
+
+    /// The tools in the dialect of each client that they are checked against.
+    pub fn dialects(&self) -> &[(Client, Vec<Published>)] {
+        let server = &self.model.server.name;
+        let publish = |&client: &Client| (client, client.publish(server, self.definitions()));
+        self.dialects
+            .get_or_init(|| self.clients.iter().map(publish).collect())
+    }
+
+    /// A finding for each breach of a client's rule that `advise` has advice for.
+    pub fn breaches(&self, advise: fn(Rule) -> Option<&'static str>) -> Vec<Finding> {
+        let finding = |tool: &Tool, breach: &Breach| {
+            let help = format!("{}\nsource: {}", advise(breach.fact.rule)?, breach.fact.url);
+            Some(Finding::new(tool.span, breach.to_string(), help))
+        };
+        let mut findings = Vec::new();
+        for (_, dialect) in self.dialects() {
+            for (tool, published) in self.model.tools.iter().zip(dialect) {
+                findings.extend(published.breaches.iter().filter_map(|it| finding(tool, it)));
+            }
+        }
+        findings
+    }
+}
+
+/// `roots`, and every definition that they refer to or extend, directly or not.
+pub(super) fn reachable(
+    model: &Model,
+    roots: impl Iterator<Item = DefinitionId>,
+) -> HashSet<DefinitionId> {
+    let mut reached = HashSet::new();
+    let mut pending: Vec<_> = roots.collect();
+    while let Some(id) = pending.pop() {
+        if reached.insert(id) {
+            pending.extend(model[id].ty.references());
+            if let Kind::Object(object) = &model[id].ty.kind {
+                pending.extend(&object.bases);
+            }
+        }
+    }
+    reached
+}
