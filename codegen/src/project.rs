@@ -7,7 +7,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::source::{SourceFile, Span};
 use crate::{check, codes, lint, spec, yaml};
@@ -46,9 +46,7 @@ impl Project {
 
     /// Whether any diagnostic stops the build.
     pub fn has_errors(&self) -> bool {
-        self.diagnostics
-            .iter()
-            .any(|it| it.severity == Severity::Error)
+        self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
     fn compile(mut files: Vec<Loaded>, clients: &[lint::Client]) -> Self {

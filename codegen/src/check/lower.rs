@@ -88,12 +88,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn signature(&mut self, spec: TypeSpec, side: Side) -> Signature {
+        let tool = self.draft.model.tools.len();
         let named = match &spec.form {
             Form::Named(name) => self.declared.get(&name.value).map(|id| (*id, name.span)),
             _ => None,
         };
         let (definition, span) = named.unwrap_or_else(|| {
-            let (tool, span) = (self.draft.model.tools.len(), spec.span);
+            let span = spec.span;
             let id = self.reserve(
                 Origin::Anonymous { side },
                 Place::Signature { tool, side },
@@ -102,8 +103,7 @@ impl<'a> Lowering<'a> {
             self.define(id, spec);
             (id, span)
         });
-        let value = (definition, side);
-        self.draft.signatures.push(Spanned { value, span });
+        self.draft.signatures.insert((tool, side), span);
         Signature {
             definition,
             ident: String::new(),

@@ -61,6 +61,9 @@ pub(crate) fn check(files: Vec<Input>, diagnostics: &mut Vec<Diagnostic>) -> Mod
     signatures::check(&mut draft, &order);
     headers::check(&mut draft, &types_of);
     values::check(&mut draft);
+    if !draft.has_errors() {
+        signatures::warn_of_root_combinators(&mut draft);
+    }
     *diagnostics = draft.diagnostics;
     draft.model
 }
@@ -79,13 +82,17 @@ struct Draft {
     places: Vec<Place>,
     /// What objects extend, until `extends` is flattened.
     bases: BTreeMap<DefinitionId, Vec<Spanned<DefinitionId>>>,
-    /// Every tool's input and output, where the tool names it.
-    signatures: Vec<Spanned<(DefinitionId, Side)>>,
+    /// Where each tool, by its index, names its input and its output.
+    signatures: HashMap<(usize, Side), Span>,
     /// Each tool's examples.
     examples: Vec<Vec<ExampleSpec>>,
 }
 
 impl Draft {
+    fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
     fn is_broken(&self, ty: &Type) -> bool {
         self.model
             .chain(ty)

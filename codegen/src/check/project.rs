@@ -70,7 +70,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         broken: Default::default(),
         places: Vec::new(),
         bases: Default::default(),
-        signatures: Vec::new(),
+        signatures: HashMap::new(),
         examples: Vec::new(),
     };
     Lowering::run(draft, types, tools, &unread)

@@ -3,8 +3,8 @@
 use super::{Draft, target};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
-use crate::model::{DefinitionId, Kind, Model, Side, Type};
-use crate::source::Spanned;
+use crate::emit::schema::tool_definition;
+use crate::model::{DefinitionId, Kind, Side, Type};
 use crate::wording::quoted;
 
 pub(super) fn check(draft: &mut Draft, order: &[DefinitionId]) {
@@ -12,40 +12,29 @@ pub(super) fn check(draft: &mut Draft, order: &[DefinitionId]) {
     for &id in order {
         are_objects[id.0] = is_object(draft, &draft.model[id].ty, &are_objects);
     }
-    for &Spanned {
-        value: (id, side),
-        span,
-    } in &draft.signatures
-    {
-        let (ty, label) = (&draft.model[id].ty, draft.label(id));
-        if !are_objects[id.0] {
-            let side = if side == Side::Input {
-                "input"
-            } else {
-                "output"
-            };
-            let problem = if ty.nullable {
+    for (at, tool) in draft.model.tools.iter().enumerate() {
+        for (signature, (side, key)) in tool
+            .signatures()
+            .zip([(Side::Input, "input"), (Side::Output, "output")])
+        {
+            if are_objects[signature.definition.0] {
+                continue;
+            }
+            let definition = &draft.model[signature.definition];
+            let name = definition.declared_name().unwrap_or(&definition.ident);
+            let problem = if definition.ty.nullable {
                 "may be null"
             } else {
                 "is not an object"
             };
-            let name = draft.model[id].declared_name().unwrap_or("TYPE");
-            let fix = quoted(&format!("{side}: {{ value: {name} }}"));
-            let message = format!("{label} {problem}, so wrap the {side} in a field: {fix}");
-            draft.diagnostics.push(
-                Diagnostic::error(codes::NOT_AN_OBJECT, span, message)
-                    .help("MCP sends arguments and structured results as objects"),
-            );
-        } else if let Some(keyword) =
-            root_combinator(&draft.model, ty).filter(|_| side == Side::Input)
-        {
+            let fix = quoted(&format!("{key}: {{ value: {name} }}"));
             let message = format!(
-                "this input is published with `{keyword}` at its root, which several clients refuse"
+                "{} {problem}, so wrap the {key} in a field: {fix}",
+                quoted(name)
             );
             draft.diagnostics.push(
-                Diagnostic::warning(codes::ROOT_COMBINATOR, span, message).help(
-                    "put the type in a field of the input, or make a tool of each alternative",
-                ),
+                Diagnostic::error(codes::NOT_AN_OBJECT, draft.signatures[&(at, side)], message)
+                    .help("MCP sends arguments and structured results as objects"),
             );
         }
     }
@@ -63,14 +52,34 @@ fn is_object(draft: &Draft, ty: &Type, are_objects: &[bool]) -> bool {
     (fits && !ty.nullable) || draft.broken.contains(&ty.span)
 }
 
-fn root_combinator(model: &Model, ty: &Type) -> Option<&'static str> {
-    if let Kind::Union(union) = &model.resolve(ty).kind {
-        return Some(if union.exclusive { "oneOf" } else { "anyOf" });
+/// Looks at what is published, so the model must be free of errors.
+pub(super) fn warn_of_root_combinators(draft: &mut Draft) {
+    let model = &draft.model;
+    for (at, tool) in model.tools.iter().enumerate() {
+        let may_combine =
+            |ty: &Type| matches!(ty.kind, Kind::Union(_)) || !ty.constraints.schemas.is_empty();
+        if !model
+            .chain(&model[tool.input.definition].ty)
+            .any(may_combine)
+        {
+            continue;
+        }
+        let root = &tool_definition(model, tool)["inputSchema"];
+        if let Some(keyword) = ["oneOf", "anyOf", "allOf"]
+            .iter()
+            .find(|it| root.get(it).is_some())
+        {
+            let message = format!(
+                "this input is published with `{keyword}` at its root, which several clients refuse"
+            );
+            draft.diagnostics.push(
+                Diagnostic::warning(
+                    codes::ROOT_COMBINATOR,
+                    draft.signatures[&(at, Side::Input)],
+                    message,
+                )
+                .help("put the type in a field of the input, or make a tool of each alternative"),
+            );
+        }
     }
-    let mut schemas = model.chain(ty).flat_map(|it| &it.constraints.schemas);
-    schemas.find_map(|it| {
-        ["anyOf", "oneOf", "allOf"]
-            .into_iter()
-            .find(|key| it.value.get(key).is_some())
-    })
 }

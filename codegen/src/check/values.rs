@@ -8,19 +8,15 @@ use toolspec::Issue;
 
 use super::{Draft, defaults, for_each_type};
 use crate::codes;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::model::{Kind, Presence, Side, Type};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Constraints, Extra, Kind, Presence, Side, Type};
 use crate::source::Span;
 use crate::validate::{Arena, Validator};
 use crate::wording::quoted;
 use crate::yaml::Node;
 
 pub(super) fn check(draft: &mut Draft) {
-    if draft
-        .diagnostics
-        .iter()
-        .any(|it| it.severity == Severity::Error)
-    {
+    if draft.has_errors() {
         excuse_broken(draft);
     }
     let arena = Arena::default();
@@ -42,11 +38,25 @@ pub(super) fn check(draft: &mut Draft) {
 /// Lets a broken type take any value, so that no value is blamed for the type's mistake.
 fn excuse_broken(draft: &mut Draft) {
     for_each_type(&mut draft.model, |ty| {
-        if draft.broken.contains(&ty.span) {
-            *ty = Type::new(Kind::Any, ty.span);
-        } else if let Kind::Union(union) = &mut ty.kind {
+        let (is_broken, any) = (
+            draft.broken.contains(&ty.span),
+            Type::new(Kind::Any, ty.span),
+        );
+        match &mut ty.kind {
+            // The fields that are known can still be checked.
+            Kind::Object(object) if is_broken => {
+                let required = object
+                    .fields
+                    .iter_mut()
+                    .filter(|it| it.presence == Presence::Required);
+                required.for_each(|field| field.presence = Presence::Optional);
+                object.extra = Extra::Kept(Box::new(any));
+                ty.constraints = Constraints::default();
+            }
+            _ if is_broken => *ty = any,
             // Members that were meant to differ may now overlap.
-            (union.exclusive, union.exclusive_in_output) = (false, false);
+            Kind::Union(union) => (union.exclusive, union.exclusive_in_output) = (false, false),
+            _ => {}
         }
     });
 }

@@ -145,3 +145,18 @@ pub const FIELD_ONLY: [&str; 2] = ["optional", "default"];
 pub const BUILT_IN_TYPES: [&str; 7] = [
     "string", "integer", "number", "boolean", "array", "object", "any",
 ];
+
+/// Every kind of map.
+pub const ALL: [Keys; 11] = [
+    FILE,
+    SERVER,
+    GENERATE,
+    PYTHON,
+    GO,
+    TOOL,
+    ANNOTATIONS,
+    ICON,
+    EXAMPLE,
+    RUST,
+    TYPE,
+];

@@ -3,8 +3,8 @@
 use serde_json::{Map, Number, Value};
 use toolspec::__private::nearest;
 
-use super::habits;
 use super::keys::{self, Keys};
+use super::{constrained_by, habits};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::json::whole;
@@ -79,6 +79,8 @@ impl Reader<'_> {
                 section.extensions.push(entry);
             } else {
                 match self.unknown_key(entry, keys) {
+                    // Nothing depends on a constraint, so a guess at one could only add errors.
+                    Some(meant) if constrained_by(meant).is_some() => {}
                     Some(meant) if section.get(meant).is_none() => {
                         section.known.push((meant, entry))
                     }

@@ -276,7 +276,7 @@ impl<'a> Builder<'a> {
             }
             ErrorKind::ExpectedFlowMappingSeparator { .. }
             | ErrorKind::ExpectedFlowSequenceSeparator { .. } => {
-                "inside `{ }` and `[ ]`, put a text that contains any of `,:[]{}` in quotes"
+                "close each `{` and `[`, and inside them put a text that contains any of `,:[]{}` in quotes"
             }
             ErrorKind::UnexpectedCharacter { .. } => {
                 "if this starts a text, put the text in quotes"

@@ -1,0 +1,56 @@
+//! Keeps the manual's pages on the language true.
+
+use std::fmt::Write;
+use std::fs;
+
+use toolspec_codegen::codes;
+use toolspec_codegen::diagnostic::Severity;
+use toolspec_codegen::spec::keys;
+
+use crate::repository;
+
+fn page(name: &str) -> String {
+    fs::read_to_string(repository().join("docs").join(name)).unwrap()
+}
+
+#[cfg(feature = "schema")]
+#[test]
+fn every_example_of_the_language_is_a_valid_spec() {
+    let page = page("language.md");
+    let examples: Vec<_> = page
+        .split("```yaml\n")
+        .skip(1)
+        .map(|it| it.split("```").next().unwrap())
+        .collect();
+    assert!(examples.len() > 5);
+    for example in examples {
+        let sources = vec![crate::source("example.yaml", example)];
+        crate::model_of(toolspec_codegen::project::Project::from_sources(sources));
+    }
+}
+
+#[test]
+fn the_language_page_mentions_every_key() {
+    let page = page("language.md");
+    for key in keys::ALL.iter().flat_map(|it| it.known) {
+        assert!(
+            page.contains(&format!("`{key}`")) || page.contains(&format!("{key}: ")),
+            "{key}"
+        );
+    }
+}
+
+#[test]
+fn the_errors_page_lists_every_code() {
+    let mut tables = String::new();
+    for (heading, severity) in [("Errors", Severity::Error), ("Warnings", Severity::Warning)] {
+        write!(tables, "\n## {heading}\n\n| Code | Meaning |\n|---|---|\n").unwrap();
+        for code in codes::ALL.iter().filter(|it| it.severity == severity) {
+            writeln!(tables, "| `{}` | {} |", code.name, code.explanation).unwrap();
+        }
+    }
+    assert!(
+        page("errors.md").ends_with(&tables),
+        "docs/errors.md must end with:\n{tables}"
+    );
+}

@@ -1,0 +1,4 @@
+toolspec: 1
+server: { name: a }
+types: { Id: string }
+tools: { ping: {} }

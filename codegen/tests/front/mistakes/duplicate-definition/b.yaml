@@ -1,0 +1,4 @@
+toolspec: 1
+server: { name: b }
+types: { Id: integer }
+tools: { ping: {} }

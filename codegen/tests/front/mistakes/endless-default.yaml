@@ -1,0 +1,3 @@
+toolspec: 1
+types:
+  Node: { properties: { next: { type: Node, default: {} } } }

@@ -1,0 +1,2 @@
+toolspec: 2
+gadgets: {}

@@ -1,0 +1,3 @@
+toolspec: 1
+types:
+  Id: { type: string, pattern: "([a-z", examples: [a] }

@@ -1,0 +1,4 @@
+toolspec: 1
+types:
+  When: { type: string, format: datetime }
+  Blob: { type: string, format: byte }

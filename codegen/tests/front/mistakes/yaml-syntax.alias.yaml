@@ -1,0 +1,3 @@
+toolspec: 1
+types:
+  Tree: &tree { type: array, items: *tree }

@@ -1,0 +1,3 @@
+toolspec: 1
+types:
+  Pin: { type: string, pattern: ^[0-9]{4}$ }

@@ -1,0 +1,4 @@
+toolspec: 1
+tools:
+  search:
+    description: Note: this searches.

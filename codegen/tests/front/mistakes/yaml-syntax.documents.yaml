@@ -1,0 +1,3 @@
+toolspec: 1
+---
+toolspec: 1

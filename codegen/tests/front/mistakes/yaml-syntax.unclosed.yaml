@@ -1,0 +1,4 @@
+toolspec: 1
+types:
+  Pin: { type: string
+  Name: string
