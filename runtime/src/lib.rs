@@ -32,10 +32,14 @@ mod spec_type;
 
 pub use crate::patch::Patch;
 pub use crate::refusal::{Issue, Refusal};
+#[cfg(feature = "oauth")]
+pub use crate::server::OAuth;
 #[cfg(feature = "server")]
 pub use crate::server::{
     Answer, Call, Content, Context, Identity, Reply, Server, ToolError, UnknownTool,
 };
+#[cfg(feature = "http")]
+pub use crate::server::{HttpOptions, HttpService};
 pub use crate::spec_type::SpecType;
 /// The `serde` whose traits generated types implement.
 pub use serde;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
-use super::{Catalog, Content, Context, Reply, Server, ToolError};
+use super::{Catalog, Content, Context, Identity, Reply, Server, ToolError};
 use crate::__private::StaticShape;
 use crate::{Refusal, SpecType};
 
@@ -57,6 +57,13 @@ pub(super) struct Tool {
     pub normalize: fn(&[u8]) -> Result<String, Refusal>,
     /// Checks arguments, and calls the handler with them.
     pub start: Arc<Start>,
+}
+
+impl Tool {
+    /// Whether `caller` holds every scope that the spec names.
+    pub fn admits(&self, caller: &Identity) -> bool {
+        self.spec.scopes.iter().all(|scope| caller.has_scope(scope))
+    }
 }
 
 /// What a handler may return.

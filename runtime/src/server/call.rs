@@ -77,9 +77,9 @@ impl Call {
     }
 
     fn authorize(&self) -> Result<(), ToolError> {
-        let scopes = self.tool.spec.scopes;
         match self.cx.identity() {
-            Some(caller) if !scopes.iter().all(|scope| caller.has_scope(scope)) => {
+            Some(caller) if !self.tool.admits(caller) => {
+                let scopes = self.tool.spec.scopes;
                 let message = format!("This tool needs the scopes: {}.", scopes.join(", "));
                 Err(ToolError::new("insufficient_scope", message))
             }

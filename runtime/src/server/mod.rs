@@ -15,6 +15,8 @@ mod elicit;
 mod error;
 mod executor;
 mod handler;
+#[cfg(feature = "http")]
+mod http;
 mod identity;
 mod log;
 #[cfg(feature = "rmcp-3")]
@@ -41,6 +43,10 @@ pub use self::content::Content;
 pub use self::context::Context;
 pub use self::elicit::Answer;
 pub use self::error::ToolError;
+#[cfg(feature = "oauth")]
+pub use self::http::OAuth;
+#[cfg(feature = "http")]
+pub use self::http::{HttpOptions, HttpService};
 pub use self::identity::Identity;
 pub use self::reply::Reply;
 

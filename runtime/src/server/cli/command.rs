@@ -43,14 +43,14 @@ pub fn command(server: &Server) -> Command {
 fn serve() -> Command {
     let serve =
         Command::new("serve").about("Serve MCP, over stdio by default (the default command)");
-    serve.arg(
-        option(
-            "http",
-            "ADDRESS",
-            "Serve Streamable HTTP (needs toolspec's `http` feature)",
-        )
-        .num_args(0..=1),
-    )
+    #[cfg(feature = "http")]
+    let http = crate::server::http::flags::all();
+    #[cfg(not(feature = "http"))]
+    let http = {
+        let help = "Serve Streamable HTTP (needs toolspec's `http` feature)";
+        [option("http", "ADDRESS", help).num_args(0..=1)]
+    };
+    serve.args(http)
 }
 
 /// The defaults shown are the server's own, which its program may have set.
@@ -121,21 +121,21 @@ pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Unk
     Ok(server)
 }
 
-fn switch(name: &'static str, help: &'static str) -> Arg {
+pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name)
         .long(name)
         .help(help)
         .action(ArgAction::SetTrue)
 }
 
-fn option(name: &'static str, value: &'static str, help: &str) -> Arg {
+pub fn option(name: &'static str, value: &'static str, help: &str) -> Arg {
     Arg::new(name)
         .long(name)
         .value_name(value)
         .help(help.to_owned())
 }
 
-fn limit(name: &'static str, value: &'static str, help: &str, default: impl ToString) -> Arg {
+pub fn limit(name: &'static str, value: &'static str, help: &str, default: impl ToString) -> Arg {
     option(
         name,
         value,
@@ -143,7 +143,7 @@ fn limit(name: &'static str, value: &'static str, help: &str, default: impl ToSt
     )
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())

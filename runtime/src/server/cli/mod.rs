@@ -1,6 +1,6 @@
 //! Every server's command line.
 
-mod command;
+pub(super) mod command;
 mod validate;
 
 use std::error::Error;
@@ -84,6 +84,18 @@ async fn execute(server: Server, matches: ArgMatches) -> Status {
     }
 }
 
+#[cfg(feature = "http")]
+async fn serve_http(server: Server, matches: &ArgMatches) -> Status {
+    match super::http::flags::serve(server, matches).await {
+        Ok(()) => Ok(ExitCode::SUCCESS),
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
+            Ok(complain(&error, ExitCode::from(USAGE)))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+#[cfg(not(feature = "http"))]
 async fn serve_http(_: Server, _: &ArgMatches) -> Status {
     let missing = io::Error::other(
         "this server was built without HTTP: in Cargo.toml, add \"http\" to the features of toolspec",

@@ -28,6 +28,11 @@ use self::connection::Connection;
 pub(super) use self::lines::{Line, Lines, trim};
 use self::link::Link;
 pub(super) use self::streams::divert_stdout;
+#[cfg(feature = "http")]
+pub(super) use self::{
+    decode::{Fault, decode},
+    encode::encode,
+};
 use super::{Server, signal};
 
 /// After the grace period: how long hooks get to see their calls out, and then how long a client

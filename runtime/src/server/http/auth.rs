@@ -1,0 +1,130 @@
+//! Finding out who is calling, and telling them what they lack (RFC 6750).
+
+use std::collections::BTreeSet;
+use std::{fmt, io};
+
+use http::header::{AUTHORIZATION, WWW_AUTHENTICATE};
+use http::{HeaderMap, HeaderValue, StatusCode};
+use subtle::ConstantTimeEq;
+
+use super::misconfigured;
+#[cfg(feature = "oauth")]
+use super::oauth::{OAuth, ResourceServer};
+use super::response::Rejection;
+use crate::{Identity, Server};
+
+/// What callers must show.
+#[derive(Clone)]
+pub enum Credentials {
+    Token(String),
+    #[cfg(feature = "oauth")]
+    OAuth(OAuth),
+}
+
+impl fmt::Debug for Credentials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Token(_) => f.write_str("Token(..)"),
+            #[cfg(feature = "oauth")]
+            Self::OAuth(oauth) => oauth.fmt(f),
+        }
+    }
+}
+
+pub enum Auth {
+    /// Anyone may call. A router around us may still have put an identity in the request.
+    Open,
+    Token(String, Identity),
+    #[cfg(feature = "oauth")]
+    OAuth(Box<ResourceServer>),
+}
+
+impl Auth {
+    pub fn new(credentials: Option<Credentials>, server: &Server) -> io::Result<Self> {
+        let tools = server.0.catalog.tools();
+        let scopes: BTreeSet<&str> = tools.flat_map(|tool| tool.spec.scopes).copied().collect();
+        Ok(match credentials {
+            None => Self::Open,
+            Some(Credentials::Token(token)) => {
+                // A secret read from a file often ends in a newline, which no header can carry.
+                let token = token.trim();
+                if token.is_empty() || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+                    return Err(misconfigured(
+                        "the bearer token must be printable ASCII, with no spaces, and not empty",
+                    ));
+                }
+                Self::Token(
+                    token.to_owned(),
+                    Identity::new("bearer-token").with_scopes(scopes),
+                )
+            }
+            #[cfg(feature = "oauth")]
+            Some(Credentials::OAuth(oauth)) => {
+                Self::OAuth(Box::new(ResourceServer::new(oauth, &scopes)?))
+            }
+        })
+    }
+
+    pub async fn identify(&self, headers: &HeaderMap) -> Result<Option<Identity>, Rejection> {
+        let identity = match (self, bearer_token(headers)) {
+            (Self::Open, _) => return Ok(None),
+            (_, None) => {
+                let message = "this server needs the header Authorization: Bearer TOKEN";
+                return Err(self.challenge(StatusCode::UNAUTHORIZED, message.into(), &[]));
+            }
+            (Self::Token(expected, identity), Some(token)) => {
+                let matches = bool::from(token.as_bytes().ct_eq(expected.as_bytes()));
+                matches
+                    .then(|| identity.clone())
+                    .ok_or("it is not this server's")
+            }
+            #[cfg(feature = "oauth")]
+            (Self::OAuth(oauth), Some(token)) => oauth.verify(token).await?,
+        };
+        identity.map(Some).map_err(|cause| {
+            let message = format!("the token is not valid: {cause}");
+            self.challenge(
+                StatusCode::UNAUTHORIZED,
+                message,
+                &[("error", "invalid_token")],
+            )
+        })
+    }
+
+    /// Names every scope that the tool needs, so that the client can ask for them in one go.
+    pub fn insufficient_scope(&self, scopes: &[&str]) -> Rejection {
+        let scopes = scopes.join(" ");
+        let parameters = [("error", "insufficient_scope"), ("scope", &scopes)];
+        let message = format!("this tool needs the scopes: {scopes}");
+        self.challenge(StatusCode::FORBIDDEN, message, &parameters)
+    }
+
+    fn challenge(
+        &self,
+        status: StatusCode,
+        message: String,
+        parameters: &[(&str, &str)],
+    ) -> Rejection {
+        let first = match self {
+            #[cfg(feature = "oauth")]
+            Self::OAuth(oauth) => ("resource_metadata", oauth.metadata_url()),
+            _ => ("realm", "mcp"),
+        };
+        let parameters = [first].into_iter().chain(parameters.iter().copied());
+        let parameters: Vec<_> = parameters
+            .map(|(name, value)| format!("{name}={value:?}"))
+            .collect();
+        let challenge = HeaderValue::try_from(format!("Bearer {}", parameters.join(", ")));
+        Rejection::new(status, message).header(
+            WWW_AUTHENTICATE,
+            challenge.expect("control characters are escaped"),
+        )
+    }
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme
+        .eq_ignore_ascii_case("bearer")
+        .then(|| token.trim_start())
+}

@@ -1,0 +1,156 @@
+//! Accepting connections, and closing them without losing a request.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::header::CONNECTION;
+use http::{HeaderValue, Request, StatusCode};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutStream;
+
+use super::HttpService;
+use super::response::{self, Rejection, Response};
+use crate::server::executor;
+
+/// How long idle connections stay open once the server is stopping. A proxy may be sending a request
+/// down one at the moment that it closes, and cannot know whether it is safe to send that again.
+const LINGER: Duration = Duration::from_secs(1);
+/// How long the errors for calls that outlast the grace period get to reach their clients.
+const FLUSH: Duration = Duration::from_secs(1);
+/// The wait after a failure to accept, which is usually a lack of file descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+pub struct Limits {
+    pub connections: usize,
+    pub stall: Duration,
+    pub grace: Duration,
+}
+
+struct Connections {
+    service: HttpService,
+    stall: Duration,
+    shutdown: GracefulShutdown,
+}
+
+pub async fn serve(
+    socket: TcpListener,
+    service: HttpService,
+    limits: Limits,
+    stop: impl Future<Output = ()>,
+) {
+    let most = limits
+        .connections
+        .min(Semaphore::MAX_PERMITS)
+        .try_into()
+        .unwrap_or(u32::MAX);
+    let slots = Arc::new(Semaphore::new(most as usize));
+    let connections = Connections {
+        service,
+        stall: limits.stall,
+        shutdown: GracefulShutdown::new(),
+    };
+    tokio::select! {
+        () = stop => {}
+        never = connections.accept(&socket, &slots) => match never {},
+    }
+
+    tracing::info!(target: "toolspec", "stopping");
+    let endpoint = connections.service.endpoint();
+    endpoint.draining().cancel();
+    connections.accept_backlog(socket, &slots);
+
+    let mut closed = pin!(async {
+        let _ = timeout(LINGER, slots.acquire_many(most)).await;
+        connections.shutdown.shutdown().await;
+    });
+    if timeout(limits.grace, &mut closed).await.is_err() {
+        endpoint.halt();
+        let _ = timeout(FLUSH, closed).await;
+    }
+}
+
+impl Connections {
+    async fn accept(&self, socket: &TcpListener, slots: &Arc<Semaphore>) -> Infallible {
+        loop {
+            let slot = Arc::clone(slots).acquire_owned().await.ok();
+            match socket.accept().await {
+                Ok((stream, peer)) => self.start(stream, peer, slot),
+                Err(error) => {
+                    tracing::warn!(target: "toolspec", %error, "cannot accept a connection");
+                    sleep(ACCEPT_PAUSE).await;
+                }
+            }
+        }
+    }
+
+    /// Closing the socket would reset the connections that the system has already accepted for us.
+    fn accept_backlog(&self, socket: TcpListener, slots: &Arc<Semaphore>) {
+        let Ok(socket) = socket.into_std() else {
+            return;
+        };
+        while let Ok(slot) = Arc::clone(slots).try_acquire_owned()
+            && let Ok((stream, peer)) = socket.accept()
+            && let Ok(stream) = stream
+                .set_nonblocking(true)
+                .and_then(|()| TcpStream::from_std(stream))
+        {
+            self.start(stream, peer, Some(slot));
+        }
+    }
+
+    fn start(&self, stream: TcpStream, peer: SocketAddr, slot: Option<OwnedSemaphorePermit>) {
+        // Without this, the events of a stream can wait for one another.
+        let _ = stream.set_nodelay(true);
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(self.stall));
+
+        let service = self.service.clone();
+        let service = service_fn(move |request| route(service.clone(), request, peer));
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(self.stall)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service);
+        let connection = self.shutdown.watch(connection);
+        executor::spawn(async move {
+            if let Err(error) = connection.await {
+                tracing::debug!(target: "toolspec", %peer, %error, "a connection failed");
+            }
+            drop(slot);
+        });
+    }
+}
+
+async fn route(
+    service: HttpService,
+    mut request: Request<Incoming>,
+    peer: SocketAddr,
+) -> Result<Response, Infallible> {
+    let draining = service.endpoint().draining();
+    let path = request.uri().path();
+    let mut response = if matches!(path, "/mcp" | "/mcp/") || service.metadata_at(path).is_some() {
+        request.extensions_mut().insert(peer);
+        service.respond(request).await
+    } else if path != "/healthz" {
+        Rejection::new(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp").into_response()
+    } else if draining.is_cancelled() {
+        response::json(StatusCode::SERVICE_UNAVAILABLE, r#"{"status":"stopping"}"#)
+    } else {
+        response::json(StatusCode::OK, r#"{"status":"ok"}"#)
+    };
+    if draining.is_cancelled() {
+        response
+            .headers_mut()
+            .insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    Ok(response)
+}

@@ -1,0 +1,108 @@
+//! What can be set about serving HTTP.
+
+use std::time::Duration;
+
+use super::auth::Credentials;
+
+/// Requests a second for each caller, unless only this machine's own programs can call.
+pub(super) const SHARED_RATE_LIMIT: u32 = 1000;
+
+/// How a server is offered over HTTP. The default suits clients on the same machine.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct HttpOptions {
+    pub(super) credentials: Option<Credentials>,
+    pub(super) allow_unauthenticated: bool,
+    pub(super) hosts: Vec<String>,
+    pub(super) origins: Vec<String>,
+    pub(super) rate_limit: Option<u32>,
+    pub(super) io_timeout: Duration,
+    pub(super) max_connections: usize,
+    pub(super) sessions: usize,
+    pub(super) session_timeout: Duration,
+}
+
+impl Default for HttpOptions {
+    fn default() -> Self {
+        Self {
+            credentials: None,
+            allow_unauthenticated: false,
+            hosts: Vec::new(),
+            origins: Vec::new(),
+            rate_limit: None,
+            io_timeout: Duration::from_secs(30),
+            max_connections: 1000,
+            sessions: 0,
+            session_timeout: Duration::from_secs(300),
+        }
+    }
+}
+
+impl HttpOptions {
+    /// Admits only requests that carry `Authorization: Bearer TOKEN`. They hold every scope.
+    pub fn bearer_token(mut self, token: impl Into<String>) -> Self {
+        self.credentials = Some(Credentials::Token(token.into()));
+        self
+    }
+
+    /// Admits only requests that carry an access token from an OAuth authorization server. It takes
+    /// the place of any [`bearer_token`](Self::bearer_token).
+    #[cfg(feature = "oauth")]
+    pub fn oauth(mut self, oauth: super::OAuth) -> Self {
+        self.credentials = Some(Credentials::OAuth(oauth));
+        self
+    }
+
+    /// Lets the server listen beyond loopback with no authentication.
+    pub fn allow_unauthenticated(mut self) -> Self {
+        self.allow_unauthenticated = true;
+        self
+    }
+
+    /// Adds a name that clients may reach the server by, on any port, or `*` for all. `localhost` and
+    /// IP addresses are always allowed.
+    pub fn allow_host(mut self, name: impl Into<String>) -> Self {
+        self.hosts.push(name.into());
+        self
+    }
+
+    /// Lets web pages of `origin`, such as `https://app.example.com`, call the server.
+    pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
+        self.origins.push(origin.into());
+        self
+    }
+
+    /// How many requests each caller may make in a second, or 0 for no limit. The default is 1,000
+    /// with authentication or beyond loopback, and otherwise no limit.
+    pub fn rate_limit(mut self, per_second: u32) -> Self {
+        self.rate_limit = Some(per_second);
+        self
+    }
+
+    /// How long a client may take to send its headers, take to send its body, or leave an answer
+    /// unread. The default is 30 seconds.
+    pub fn io_timeout(mut self, timeout: Duration) -> Self {
+        self.io_timeout = timeout;
+        self
+    }
+
+    /// How many connections are open at once, and never fewer than one. Further ones wait to be
+    /// accepted. The default is 1,000.
+    pub fn max_connections(mut self, connections: usize) -> Self {
+        self.max_connections = connections.max(1);
+        self
+    }
+
+    /// Keeps up to this many sessions, which clients older than 2026-07-28 need for elicitation and
+    /// to cancel by notification. The default is none, so that any replica can answer any request.
+    pub fn sessions(mut self, most: usize) -> Self {
+        self.sessions = most;
+        self
+    }
+
+    /// How long an idle session is kept. The default is five minutes.
+    pub fn session_timeout(mut self, timeout: Duration) -> Self {
+        self.session_timeout = timeout;
+        self
+    }
+}

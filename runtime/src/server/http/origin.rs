@@ -1,0 +1,134 @@
+//! Keeping web pages out, unless they are invited.
+//!
+//! A page can send a request to any address, and by DNS rebinding it can read the answer. The first
+//! shows in `Origin` and the second in `Host`.
+
+use std::io;
+use std::net::IpAddr;
+
+use http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, ACCESS_CONTROL_REQUEST_HEADERS, HOST,
+    ORIGIN, VARY,
+};
+use http::request::Parts;
+use http::uri::Authority;
+use http::{HeaderMap, HeaderValue, StatusCode, Uri};
+
+use super::misconfigured;
+use super::response::{Rejection, Response};
+
+pub struct Sites {
+    hosts: Vec<String>,
+    origins: Vec<String>,
+}
+
+/// The origin of a page that is invited, and so may read the answer.
+pub struct Invited(HeaderValue);
+
+impl Sites {
+    pub fn new(hosts: &[String], origins: &[String]) -> io::Result<Self> {
+        let host = |name: &String| {
+            let authority = name.parse::<Authority>().map(|name| name.host().to_owned());
+            authority.map_err(|_| {
+                misconfigured(format!(
+                    "{name:?} is not a host name, such as mcp.example.com"
+                ))
+            })
+        };
+        let origin = |text: &String| {
+            as_browsers_send(text).ok_or_else(|| {
+                misconfigured(format!(
+                    "{text:?} is not an origin, such as https://app.example.com"
+                ))
+            })
+        };
+        Ok(Self {
+            hosts: hosts.iter().map(host).collect::<Result<_, _>>()?,
+            origins: origins.iter().map(origin).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn check(&self, request: &Parts) -> Result<Option<Invited>, Rejection> {
+        let host = match request.headers.get(HOST) {
+            Some(host) => Authority::try_from(host.as_bytes()).ok(),
+            None => request.uri.authority().cloned(),
+        };
+        if !host.is_some_and(|host| self.is_ours(host.host())) {
+            let message = "this Host is not allowed: the server's --allow-host adds one";
+            return Err(Rejection::new(StatusCode::FORBIDDEN, message));
+        }
+        let Some(origin) = request.headers.get(ORIGIN) else {
+            return Ok(None);
+        };
+        if self.origins.iter().any(|invited| origin == invited) {
+            return Ok(Some(Invited(origin.clone())));
+        }
+        // Some local programs name themselves. With no CORS answer, a local page still gets nowhere.
+        if Uri::try_from(origin.as_bytes()).is_ok_and(|uri| uri.host().is_some_and(is_loopback)) {
+            return Ok(None);
+        }
+        let message = "this Origin is not allowed: the server's --allow-origin adds one";
+        Err(Rejection::new(StatusCode::FORBIDDEN, message))
+    }
+
+    /// Rebinding needs a name, so an address is safe.
+    fn is_ours(&self, host: &str) -> bool {
+        address(host).is_some()
+            || is_loopback(host)
+            || self
+                .hosts
+                .iter()
+                .any(|name| name == "*" || name.eq_ignore_ascii_case(host))
+    }
+}
+
+impl Invited {
+    pub fn share(self, response: &mut Response) {
+        let headers = response.headers_mut();
+        headers.insert(ACCESS_CONTROL_ALLOW_ORIGIN, self.0);
+        let exposed = HeaderValue::from_static("mcp-session-id, retry-after, www-authenticate");
+        headers.insert(ACCESS_CONTROL_EXPOSE_HEADERS, exposed);
+        headers.append(VARY, HeaderValue::from_name(ORIGIN));
+    }
+}
+
+/// The answer to a CORS preflight. Any header may be sent, since tools name `Mcp-Param-*` freely.
+pub fn preflight(request: &HeaderMap) -> Response {
+    let mut response = Response::default();
+    *response.status_mut() = StatusCode::NO_CONTENT;
+    let headers = response.headers_mut();
+    headers.insert(
+        ACCESS_CONTROL_ALLOW_METHODS,
+        HeaderValue::from_static("GET, POST, DELETE"),
+    );
+    headers.insert(ACCESS_CONTROL_MAX_AGE, HeaderValue::from_static("600"));
+    if let Some(asked) = request.get(ACCESS_CONTROL_REQUEST_HEADERS) {
+        headers.insert(ACCESS_CONTROL_ALLOW_HEADERS, asked.clone());
+    }
+    response
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost") || address(host).is_some_and(|ip| ip.is_loopback())
+}
+
+fn address(host: &str) -> Option<IpAddr> {
+    host.trim_start_matches('[')
+        .trim_end_matches(']')
+        .parse()
+        .ok()
+}
+
+/// In lower case, with no final slash and no default port.
+fn as_browsers_send(origin: &str) -> Option<String> {
+    let uri: Uri = origin.to_ascii_lowercase().parse().ok()?;
+    let (scheme, host) = (
+        uri.scheme_str()?,
+        uri.host().filter(|host| !host.contains('*'))?,
+    );
+    (uri.path() == "/").then(|| match (scheme, uri.port_u16()) {
+        (_, None) | ("http", Some(80)) | ("https", Some(443)) => format!("{scheme}://{host}"),
+        (_, Some(port)) => format!("{scheme}://{host}:{port}"),
+    })
+}
