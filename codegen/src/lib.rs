@@ -22,6 +22,8 @@ pub mod project;
 #[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
+pub mod sample;
+#[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 pub mod spec;

@@ -1,7 +1,7 @@
 //! What generated code and the compiler call. No part of the public API.
 
 pub use crate::check::suggest::nearest;
-pub use crate::check::{check, completed};
+pub use crate::check::{check, completed, verdict};
 pub use crate::json::MAX_DEPTH;
 pub use crate::json::path::{Step, json_path};
 pub use crate::keywords::format::Format;
@@ -13,6 +13,7 @@ pub use crate::read::{
     Listed, Read, Reader, Reject, Shape as StaticShape, fields, read_converted, read_value,
 };
 pub use crate::repair::{Repair, repair};
+pub use crate::rule::Verdict;
 #[cfg(feature = "server")]
 pub use crate::server::{ServerBuilder, ServerSpec, ToolSpec};
 pub use crate::shape::{Shape, Side};

@@ -47,7 +47,7 @@ pub(crate) enum Subject<'v> {
 
 /// Ordered from the best outcome to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     Accepted,
     /// Refused by a stated exception, though the schema may well accept it.
     Excepted,

@@ -3,6 +3,7 @@
 mod clients;
 mod docs;
 pub mod schema;
+mod vectors;
 
 use std::collections::BTreeMap;
 
@@ -17,5 +18,6 @@ pub fn all(model: &Model) -> Artifacts {
     schema::emit(model, &mut artifacts);
     clients::emit(model, &mut artifacts);
     docs::emit(model, &mut artifacts);
+    vectors::emit(model, &mut artifacts);
     artifacts
 }

@@ -29,6 +29,14 @@ pub fn check(shape: &Shape<'_>, json: &[u8], side: Side) -> Result<(), Refusal> 
     Checker::new(side).check(shape, &Node::parse(json)?)
 }
 
+/// Judges JSON text against a shape without wording any issue, and tells the stated exceptions from
+/// what the schema refuses. Text that cannot be read counts as an exception.
+pub fn verdict(shape: &Shape<'_>, json: &[u8], side: Side) -> Verdict {
+    Node::parse(json).map_or(Verdict::Excepted, |node| {
+        Checker::new(side).verdict(shape, &node)
+    })
+}
+
 /// Checks the values of one tree.
 pub(crate) struct Checker {
     side: Side,

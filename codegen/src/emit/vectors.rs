@@ -1,0 +1,32 @@
+//! `vectors.jsonl`: calls at the edge of each constraint, for any implementation to test against.
+
+use serde_json::Value;
+use toolspec::__private::{Verdict, verdict};
+
+use super::Artifacts;
+use crate::model::{Model, Side};
+use crate::sample::{Effort, Sampler};
+use crate::validate::{Arena, Validator};
+
+pub fn emit(model: &Model, artifacts: &mut Artifacts) {
+    let arena = Arena::default();
+    let validator = Validator::new(model, &arena);
+    let sampler = Sampler::new(model, &validator, Effort::Modest);
+    let mut lines = String::new();
+    for tool in &model.tools {
+        let name = Value::from(tool.name.as_str()).to_string();
+        let shape = validator.definition(tool.input.definition);
+        let examples = tool.examples.iter().map(|example| example.input.clone());
+        for (value, arguments) in sampler.edge_values(&model[tool.input.definition].ty, examples) {
+            let valid = match verdict(&shape, arguments.as_bytes(), Side::Input) {
+                // The protocol refuses these before any schema sees them.
+                _ if !value.is_object() => continue,
+                // An implementation that goes by the schema alone may accept these.
+                Verdict::Excepted => continue,
+                verdict => verdict == Verdict::Accepted,
+            };
+            lines += &format!("{{\"name\":{name},\"arguments\":{arguments},\"valid\":{valid}}}\n");
+        }
+    }
+    artifacts.insert("vectors.jsonl".to_owned(), lines);
+}
