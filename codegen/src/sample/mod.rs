@@ -8,6 +8,8 @@ mod numbers;
 mod rules;
 mod spot;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod valid;
 mod view;
 

@@ -7,13 +7,14 @@ use std::ptr;
 use serde_json::{Map, Value, json};
 
 use super::{Sampler, Slot, Spot, Values, View, later, numbers, rules, strings, weight};
+use crate::json::canonical;
 use crate::model::{Field, Kind, Presence, Type};
 
 /// The most types that a search goes through, one inside another.
 pub const DEEPEST: usize = 48;
 
-/// The most values that one search tries.
-const TRIES: u32 = 20_000;
+/// How many values may be refused before a search is given up.
+const TRIES: u32 = 1_000;
 
 /// How many refusals a type gets, beyond a few for each value wanted, before it is given up.
 const PATIENCE: usize = 60;
@@ -122,12 +123,15 @@ impl<'t> Sampler<'t, '_> {
             .take(PATIENCE + 4 * wanted);
         let mut seen = HashSet::new();
         let values = (written.chain(proposed).chain(hinted).chain([Value::Null]))
-            .take_while(|_| tries.replace(tries.get().saturating_sub(1)) > 0)
-            .filter(|it| weight(it) <= self.effort.heaviest() && self.accepts(view.ty, it))
-            .filter(|it| wanted == 1 || seen.insert(it.to_string()))
+            .take_while(|_| tries.get() > 0)
+            .filter(|it| {
+                let is_valid = weight(it) <= self.effort.heaviest() && self.accepts(view.ty, it);
+                tries.set(tries.get().saturating_sub((!is_valid).into()));
+                is_valid
+            })
+            .filter(|it| wanted == 1 || seen.insert(canonical(it)))
             .take(wanted)
             .collect();
-        tries.set(tries.get().saturating_sub(1));
         depth.set(depth.get() - 1);
         values
     }
@@ -147,9 +151,15 @@ impl<'t> Sampler<'t, '_> {
                 let others = [json!(1), json!({}), json!([]), json!(true)];
                 Box::new(texts().take(1).chain(others).chain(later(texts)))
             }
-            Kind::Union(union) => Box::new(union.members.iter().flat_map(move |member| {
-                self.valid(&view.member(self.model, &member.ty), wanted, reach)
-            })),
+            Kind::Union(union) => {
+                let members = union.members.iter().map(|member| &member.ty);
+                let possible = members.filter(|ty| self.first(ty).is_some());
+                Box::new(
+                    possible.flat_map(move |ty| {
+                        self.valid(&view.member(self.model, ty), wanted, reach)
+                    }),
+                )
+            }
             Kind::Array(_) | Kind::Tuple(_) => {
                 let least = *view.items().start();
                 let counts = (least..=*view.items().end()).take(2);
