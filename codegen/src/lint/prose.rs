@@ -65,6 +65,15 @@ impl Prose {
         &self.text
     }
 
+    /// Its first clause, which says what the thing is: in Chinese, with its last word.
+    pub fn opening(&self) -> &str {
+        let end = self
+            .text
+            .bytes()
+            .position(|it| matches!(it, b',' | b'.' | b'(' | b';'));
+        self.text[..end.unwrap_or(self.text.len())].trim_end()
+    }
+
     /// Each place where one of `phrases`, which are in lower case, stands as whole words. Of two
     /// that begin at one place, the first listed is taken.
     pub fn mentions(&self, phrases: &[&'static str]) -> impl Iterator<Item = Mention<'_>> {

@@ -88,7 +88,10 @@ impl<'a> Inspector<'a> {
                     (count > most).then(|| format!("has {count} {measure}"))
                 }
                 Rule::InAllAtMost(measure, most) if *sum <= most => {
-                    *sum += survey.measure(measure);
+                    // A tool that is too large alone has been reported, and is in no request.
+                    *sum += Some(survey.measure(measure))
+                        .filter(|&it| it <= most)
+                        .unwrap_or(0);
                     (*sum > most).then(|| format!("is where the server reaches {sum} {measure}"))
                 }
                 Rule::Closed => open_values(&survey),

@@ -72,7 +72,7 @@ impl<'a> Page<'a> {
         let mut id = signature.definition;
         loop {
             if let Some(link) = self.named(id) {
-                self.push(format!("This is a {link}."));
+                self.push(format!("This is the type {link}."));
             }
             let ty = &self.model[id].ty;
             let Kind::Ref(next) = ty.kind else {
@@ -277,6 +277,9 @@ fn is_unlimited(ty: &Type) -> bool {
 
 fn title(docs: &Docs) -> String {
     let title = docs.title.as_ref().map(|title| line(&title.value));
+    let title = title
+        .filter(|it| !it.is_empty())
+        .map(|it| format!("<b>{it}</b>"));
     title.unwrap_or_default()
 }
 

@@ -132,8 +132,9 @@ fn hinted(prose: &Prose) -> Option<Vec<&str>> {
         let is_punctuation = mention.phrase.len() == 1;
         let in_first_sentence = mention.lead_in().len() == mention.before.trim().len();
         let is_identifier = |value: &&str| value.starts_with(|it: char| it.is_ascii_lowercase());
-        let is_clear =
-            list.quoted || (list.values.len() > 2 && list.values.iter().all(is_identifier));
+        // Two bare words, as in "name or ID", more often say what a value is than spell one.
+        let is_long = list.values.len() > 2 || list.values[0].starts_with("asc");
+        let is_clear = list.marked || (is_long && list.values.iter().all(is_identifier));
         let counts = is_clear && (in_first_sentence || !is_punctuation);
         (counts && !follows_example(mention)).then_some(list.values)
     })
@@ -151,7 +152,8 @@ fn follows_example(mention: Mention) -> bool {
 
 struct List<'a> {
     values: Vec<&'a str>,
-    quoted: bool,
+    /// Whether each value is in quotes or beside a `|`.
+    marked: bool,
 }
 
 /// Two or more values with separators between them, up to the end of a sentence.
@@ -159,7 +161,7 @@ fn inline(mut text: &str) -> Option<List<'_>> {
     const SEPARATORS: &[&str] = &[",", "/", "|", "or", "and", "或者", "或", "和"];
     const SEQUELS: &[&str] = &["defaults", "default:", "default is", "默认", "之一"];
     let mut values = Vec::new();
-    let mut quoted = true;
+    let (mut quoted, mut piped) = (true, false);
     loop {
         let (value, rest) = literal(text).or_else(|| chinese_word(text))?;
         if !value.quoted && strip(value.text, &["etc", "e.g", "eg", "i.e"]).is_some() {
@@ -170,8 +172,10 @@ fn inline(mut text: &str) -> Option<List<'_>> {
         let aside = strip(rest, &["("]).and_then(|aside| aside.split_once(')'));
         let rest = aside.map_or(rest, |(_, rest)| rest);
         if is_end(rest) || strip(skip(rest, &[","]), SEQUELS).is_some() {
-            return (values.len() > 1).then_some(List { values, quoted });
+            let marked = quoted || piped;
+            return (values.len() > 1).then_some(List { values, marked });
         }
+        piped |= strip(rest, &["|"]).is_some();
         text = skip(strip(rest, SEPARATORS)?, SEPARATORS);
     }
 }

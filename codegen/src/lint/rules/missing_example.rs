@@ -101,7 +101,8 @@ fn by_name(noun: &str, prose: &Prose) -> Option<&'static str> {
 }
 
 fn by_description(prose: &Prose) -> Option<&'static str> {
-    let opening = strip(prose.text(), &["the", "a", "an"]).unwrap_or(prose.text());
+    let opening = prose.opening();
+    let opening = strip(opening, &["the", "a", "an"]).unwrap_or(opening);
     let paths = [
         "path to",
         "path of",
@@ -109,14 +110,9 @@ fn by_description(prose: &Prose) -> Option<&'static str> {
         "absolute path",
         "relative path",
     ];
-    let chinese = prose
-        .text()
-        .split([',', '.', '('])
-        .next()
-        .unwrap_or_default();
-    if strip(opening, &paths).is_some() || chinese.ends_with("路径") {
+    if strip(opening, &paths).is_some() || opening.ends_with("路径") {
         Some(PATH)
-    } else if strip(opening, &["shell command"]).is_some() || chinese.ends_with("命令") {
+    } else if strip(opening, &["shell command"]).is_some() || opening.ends_with("命令") {
         Some(COMMAND)
     } else if prose.says(&["regular expression", "glob pattern", "正则表达式"]) {
         Some(PATTERN)

@@ -29,96 +29,50 @@ tools:
     check: Check::Field(check),
 };
 
-/// Units, and words that say that a number has none. Each may have an `s` added.
-const UNITS: &[&str] = &[
-    "ns",
-    "ms",
-    "s",
-    "mins",
-    "m",
-    "sec",
-    "msec",
-    "milli",
-    "micro",
-    "nano",
-    "second",
-    "millisecond",
-    "microsecond",
-    "nanosecond",
-    "minute",
-    "hr",
-    "hour",
-    "day",
-    "week",
-    "month",
-    "year",
-    "unix",
-    "epoch",
-    "tick",
-    "frame",
-    "bit",
-    "byte",
-    "kb",
-    "mb",
-    "gb",
-    "tb",
-    "kib",
-    "mib",
-    "gib",
-    "kilobyte",
-    "megabyte",
-    "gigabyte",
-    "character",
-    "char",
-    "token",
-    "line",
-    "mm",
-    "cm",
-    "km",
-    "meter",
-    "metre",
-    "kilometer",
-    "kilometre",
-    "mile",
-    "feet",
-    "ft",
-    "inch",
-    "inches",
-    "px",
-    "pixel",
-    "pt",
-    "degree",
-    "radian",
-    "unit",
-    "percent",
-    "percentage",
-    "fraction",
-    "ratio",
-    "factor",
-    "count",
-];
+/// Something that is measured.
+struct Quantity {
+    name: &'static str,
+    /// The usual one first. Each may have an `s` added.
+    units: &'static [&'static str],
+    /// Those that are not one English word.
+    phrases: &'static [&'static str],
+}
 
-const UNITS_IN_PROSE: &[&str] = &[
-    "number of",
-    "in min",
-    "(min)",
-    "in points",
-    "normalized",
-    "normalised",
-    "%",
-    "单位",
-    "秒",
-    "分钟",
-    "小时",
-    "天",
-    "字节",
-    "字符",
-    "米",
-    "公里",
-    "像素",
-    "次数",
-    "个数",
-    "条数",
+#[rustfmt::skip]
+const TIME: Quantity = Quantity {
+    name: "a time",
+    units: &[
+        "second", "ns", "ms", "s", "sec", "msec", "milli", "micro", "nano", "millisecond", "microsecond",
+        "nanosecond", "mins", "minute", "hr", "hour", "day", "week", "month", "year", "unix", "epoch", "tick",
+    ],
+    phrases: &["in min", "(min)", "µs", "in frames", "秒", "分钟", "小时", "天"],
+};
+
+#[rustfmt::skip]
+const SIZE: Quantity = Quantity {
+    name: "a size",
+    units: &[
+        "byte", "bit", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "kilobyte", "megabyte", "gigabyte",
+        "character", "char", "token", "line",
+    ],
+    phrases: &["字节", "字符"],
+};
+
+#[rustfmt::skip]
+const DISTANCE: Quantity = Quantity {
+    name: "a distance",
+    units: &[
+        "meter", "metre", "m", "mm", "cm", "km", "kilometer", "kilometre", "mile", "feet", "ft", "inch",
+        "inches", "px", "pixel", "pt", "degree", "radian",
+    ],
+    phrases: &["in points", "edit distance", "米", "公里", "像素"],
+};
+
+/// Signs that a number has no unit, or one that is given in some other way.
+#[rustfmt::skip]
+const EXPLAINED: &[&str] = &[
+    "number of", "unit", "units", "fraction", "ratio", "factor", "normalized", "normalised", "percent",
+    "percentage", "%", "单位", "次数", "个数", "条数",
 ];
 
 fn check(view: &FieldView) -> Option<Finding> {
@@ -126,7 +80,14 @@ fn check(view: &FieldView) -> Option<Finding> {
         return None;
     }
     let (prose, _) = view.description.as_ref()?;
-    let (quantity, unit) = quantity(view, prose)?;
+    let Quantity {
+        name,
+        units,
+        phrases,
+    } = quantity(view, prose)?;
+    let is_unit = |word: &str| {
+        units.contains(&word) || word.strip_suffix('s').is_some_and(|it| units.contains(&it))
+    };
     let is_unit_field = |name: &str| {
         let name = name.to_ascii_lowercase();
         name.ends_with("unit") || name.ends_with("units")
@@ -135,41 +96,39 @@ fn check(view: &FieldView) -> Option<Finding> {
     // Splitting at digits finds the unit in "30s"; apostrophes stay, or "user's" would have one.
     let mut words = lower.split(|it: char| !it.is_ascii_alphabetic() && it != '\'');
     let is_given = view.words().any(is_unit)
-        || view.noun() == "min"
         || words.any(is_unit)
-        || prose.says(UNITS_IN_PROSE)
+        || prose.says(phrases)
+        || prose.says(EXPLAINED)
         || view.object.fields.iter().any(|it| is_unit_field(&it.name));
     (!is_given).then(|| {
-        let message = format!(
-            "{} is {quantity}, and has no unit",
-            quoted(&view.field.name)
+        let message = format!("{} is {name}, and has no unit", quoted(&view.field.name));
+        let help = format!(
+            "give it in the name or the description, such as \"in {}s\"",
+            units[0]
         );
-        let help = format!("give the unit in the name or the description, such as \"in {unit}\"");
         Finding::new(view.field.ty.span, message, help)
     })
 }
 
-fn is_unit(word: &str) -> bool {
-    UNITS.contains(&word) || word.strip_suffix('s').is_some_and(|it| UNITS.contains(&it))
-}
-
-/// What the field measures, and a likely unit.
-fn quantity(view: &FieldView, prose: &Prose) -> Option<(&'static str, &'static str)> {
-    const TIME: (&str, &str) = ("a time", "seconds");
-    const SIZE: (&str, &str) = ("a size", "bytes");
-    const DISTANCE: (&str, &str) = ("a distance", "metres");
+fn quantity(view: &FieldView, prose: &Prose) -> Option<Quantity> {
+    const TIMES: &[&str] = &[
+        "超时",
+        "时间",
+        "时长",
+        "间隔",
+        "延迟",
+        "耗时",
+        "有效期",
+        "时间戳",
+    ];
     let is_storage = |word| {
         matches!(
             word,
             "file" | "body" | "buffer" | "disk" | "upload" | "heap"
         )
     };
-    let subject = prose
-        .text()
-        .split([',', '.', '(', ';'])
-        .next()
-        .unwrap_or_default();
-    let ends_with = |endings: &[&str]| endings.iter().any(|it| subject.trim_end().ends_with(it));
+    let subject = prose.opening();
+    let ends_with = |endings: &[&str]| endings.iter().any(|it| subject.ends_with(it));
     match view.noun() {
         "timeout" | "delay" | "duration" | "interval" | "ttl" | "period" | "wait" | "sleep"
         | "latency" | "elapsed" | "uptime" | "time" | "timestamp" | "deadline" | "expiry"
@@ -178,19 +137,8 @@ fn quantity(view: &FieldView, prose: &Prose) -> Option<(&'static str, &'static s
         "memory" | "filesize" => Some(SIZE),
         "size" if view.words().any(is_storage) || prose.says(&["file size"]) => Some(SIZE),
         _ if strip(subject, &["how long", "time to wait", "timeout"]).is_some() => Some(TIME),
-        _ if ends_with(&[
-            "超时",
-            "时间",
-            "时长",
-            "间隔",
-            "延迟",
-            "耗时",
-            "有效期",
-            "时间戳",
-        ]) =>
-        {
-            Some(TIME)
-        }
+        _ if subject.is_ascii() => None,
+        _ if ends_with(TIMES) => Some(TIME),
         _ if ends_with(&["距离", "半径"]) => Some(DISTANCE),
         _ if ends_with(&["文件大小", "内存大小"]) => Some(SIZE),
         _ => None,
