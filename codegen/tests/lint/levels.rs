@@ -3,7 +3,7 @@
 use toolspec_codegen::diagnostic::Severity::{self, Error, Warning};
 use toolspec_codegen::render::Renderer;
 
-use crate::{project, rendered};
+use crate::project;
 
 /// The severity of each finding, and the first word of its line.
 fn findings(spec: &str) -> Vec<(Severity, String)> {
@@ -73,18 +73,4 @@ tools:
         findings(spec),
         [(Error, "color".to_owned()), (Warning, "input".to_owned())]
     );
-}
-
-#[test]
-fn an_unknown_rule_or_client_is_an_error_with_the_nearest_name() {
-    let project = project(
-        "\
-lint: { missing_descriptions: allow }
-clients: [opnai, vs-code, emacs]
-tools:
-  ping: { description: D., lint: { unknown-type: allow } }
-",
-    );
-    assert!(project.model.is_none());
-    insta::assert_snapshot!(rendered(&project));
 }

@@ -1,0 +1,2 @@
+toolspec: 1
+clients: [opnai, vs-code, emacs]
