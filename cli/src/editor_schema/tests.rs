@@ -1,0 +1,119 @@
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use toolspec_codegen::project::Project;
+use toolspec_codegen::source::SourceFile;
+use toolspec_codegen::spec::keys;
+
+use super::document;
+
+/// The text as an editor's YAML 1.2 parser types it.
+fn parsed(text: &str) -> Value {
+    let options = serde_saphyr::options! { strict_booleans: true };
+    serde_saphyr::from_str_with_options(text, options).unwrap()
+}
+
+/// The specs that are committed, and those in the manual.
+fn specs_in(folder: &Path, found: &mut Vec<SourceFile>) {
+    for path in folder.read_dir().unwrap().map(|it| it.unwrap().path()) {
+        let name = path.file_name().unwrap().to_string_lossy();
+        if name == "specs" || name.ends_with(".yaml") {
+            let project = Project::load(&path);
+            found.extend(project.model.map_or_else(Vec::new, |_| project.sources));
+        } else if path.is_dir()
+            && !name.starts_with('.')
+            && !["target", "node_modules"].contains(&&*name)
+        {
+            specs_in(&path, found);
+        } else if name == "language.md" {
+            let page = fs::read_to_string(&path).unwrap();
+            found.extend(page.split("```yaml\n").skip(1).map(|rest| SourceFile {
+                path: path.clone(),
+                relative: String::new(),
+                text: rest.split("```").next().unwrap().to_owned(),
+            }));
+        }
+    }
+}
+
+#[test]
+fn every_valid_spec_in_the_repository_is_accepted() {
+    let validator = jsonschema::validator_for(&document()).unwrap();
+    let mut specs = Vec::new();
+    specs_in(
+        Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap(),
+        &mut specs,
+    );
+    assert!(specs.len() > 15);
+    for spec in specs {
+        if let Err(error) = validator.validate(&parsed(&spec.text)) {
+            panic!(
+                "{} at {}: {error}",
+                spec.path.display(),
+                error.instance_path()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_or_misplaced_key_is_flagged() {
+    let validator = jsonschema::validator_for(&document()).unwrap();
+    for (good, bad, spec) in [
+        ("tools", "tool", "KEY: {}"),
+        ("timeout", "timout", "tools: { a: { KEY: 1s } }"),
+        (
+            "minLength",
+            "minLenght",
+            "tools: { a: { input: { b: { type: string, KEY: 1 } } } }",
+        ),
+        (
+            "x-own",
+            "own",
+            "tools: { a: { input: [A, { b: { items: { type: any, KEY: 1 } } }] } }",
+        ),
+        (
+            "nullable",
+            "optional",
+            "types: { A: { type: string, KEY: yes } }",
+        ),
+        ("missing-description", "missing", "lint: { KEY: allow }"),
+    ] {
+        let accepts = |key| {
+            validator.is_valid(&parsed(&format!(
+                "toolspec: 1\n{}",
+                spec.replace("KEY", key)
+            )))
+        };
+        assert_eq!((accepts(good), accepts(bad)), (true, false), "{spec}");
+    }
+}
+
+#[test]
+fn the_keys_are_the_readers_and_each_has_a_description() {
+    let document = document();
+    let definitions = document["definitions"].as_object().unwrap();
+    let keys_of = |schema: &Value| -> Option<BTreeSet<String>> {
+        let properties = schema.get("properties")?.as_object()?;
+        for (key, property) in properties {
+            assert_ne!(property["description"], json!(null), "{key}");
+        }
+        Some(properties.keys().cloned().collect())
+    };
+    let maps = definitions
+        .iter()
+        .filter(|(name, _)| *name != "LintLevels")
+        .map(|(_, it)| it);
+    let described: BTreeSet<_> = maps.chain([&document]).filter_map(keys_of).collect();
+
+    let known = |keys: keys::Keys| keys.known.iter().map(|it| (*it).to_owned());
+    let mut expected: BTreeSet<BTreeSet<_>> = keys::ALL.map(|it| known(it).collect()).into();
+    expected.insert(
+        known(keys::TYPE)
+            .filter(|it| !keys::FIELD_ONLY.contains(&&**it))
+            .collect(),
+    );
+    assert_eq!(described, expected);
+}
