@@ -71,6 +71,7 @@ impl Project {
             });
         }
         let model = check::check(inputs, &mut diagnostics);
+        diagnostics.extend(lint::unknown_names(&model));
         let mut project = Self {
             sources,
             diagnostics,
@@ -112,7 +113,8 @@ fn read_all(specs: &Path) -> Vec<Loaded> {
     };
     let no_specs = |problem: String| {
         let error = Diagnostic::error(codes::NO_SPECS, Span::default(), problem);
-        let help = "specs are `.yaml` or `.yml` files that start with `toolspec: 1`; `toolspec init` writes one";
+        let help = "specs are `.yaml` or `.yml` files that start \
+            with `toolspec: 1`; `toolspec init` writes one";
         vec![(source(specs), Some(error.help(help)))]
     };
     match specs.metadata() {

@@ -1,4 +1,4 @@
-//! Aliases and unions lead to other types without going into the value, so they must come to an end.
+//! Aliases and unions lead to other types without going into the value, so they must end.
 
 use super::{Draft, graph, target};
 use crate::codes;

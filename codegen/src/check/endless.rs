@@ -41,7 +41,8 @@ pub(super) fn check_types(draft: &mut Draft) {
             let message =
                 format!("{label} can hold no finite value, since each must contain another");
             let error = aliases::through(draft, &component.nodes, codes::ENDLESS_TYPE, message);
-            let help = "let it end: make a field `optional` or `nullable`, allow an empty array, or add a member to a union";
+            let help = "let it end: make a field `optional` or `nullable`, \
+                allow an empty array, or add a member to a union";
             draft.diagnostics.push(error.help(help));
         }
         draft.broken.extend(spans());

@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
             ty.map_or_else(|| node.to_json(), |ty| self.read(ty, node))
         };
         match &node.content {
-            Content::Scalar(_) => node.to_json_as(self.types_of.get(ty).expectation()),
+            Content::Scalar(_) => node.to_json_as(Expect::among(self.types_of.get(ty))),
             Content::List(items) => {
                 let holder = self.holder(ty, node, JsonTypes::ARRAY);
                 items

@@ -297,11 +297,15 @@ impl<'a> Lowering<'a> {
         let message = format!("unknown type {}", quoted(name));
         let error = |message| Diagnostic::error(codes::UNKNOWN_TYPE, span, message);
         match meant {
-            _ if name.contains(' ') => error(message)
-                .help("a field's value is its type; write `{ type: string, description: .. }` to describe it"),
+            _ if name.contains(' ') => error(message).help(
+                "a field's value is its type; \
+                 write `{ type: string, description: .. }` to describe it",
+            ),
             Some(meant) => error(format!("{message}, did you mean {}?", quoted(meant))),
-            None => error(message)
-                .help("declare it under `types`, or use `string`, `integer`, `number`, `boolean` or `any`"),
+            None => error(message).help(
+                "declare it under `types`, or use `string`, \
+                 `integer`, `number`, `boolean` or `any`",
+            ),
         }
     }
 }

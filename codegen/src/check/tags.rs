@@ -270,7 +270,8 @@ fn explain(reason: Unfit, tag: &Spanned<String>) -> Option<Diagnostic> {
         Unfit::NotFixed(span) => (
             span,
             format!(
-                "the tag {name} must be a `const` or a closed `enum` of strings, numbers or booleans"
+                "the tag {name} must be a `const` or a closed \
+                 `enum` of strings, numbers or booleans"
             ),
             declare,
         ),

@@ -5,11 +5,13 @@ use crate::json::JsonTypes;
 use crate::model::{Extra, Kind, Model, Union};
 
 pub(super) fn settle_exclusivity(model: &mut Model, types_of: &TypesOf) {
-    let widens = graph::reaching(
-        &graph::references(model),
-        |node| matches!(&model.definitions[node].ty.kind, Kind::Object(it) if matches!(it.extra, Extra::Unstated)),
-    );
-    // Opening objects changes nothing for scalars, so only members that hold others can come to meet.
+    let widens = graph::reaching(&graph::references(model), |node| {
+        match &model.definitions[node].ty.kind {
+            Kind::Object(object) => matches!(object.extra, Extra::Unstated),
+            _ => false,
+        }
+    });
+    // Opening objects changes nothing for scalars, so only objects and arrays can come to meet.
     let may_meet = |union: &Union, shared: JsonTypes| {
         let members = union.members.iter().map(|it| &it.ty);
         let rivals: Vec<_> = members

@@ -1,4 +1,4 @@
-//! Checks the values that a spec holds (enums, defaults and examples) with the runtime's own checks.
+//! Checks a spec's enums, defaults and examples with the runtime's own checks.
 
 use std::collections::HashSet;
 
@@ -86,6 +86,24 @@ const EXAMPLE: Role = Role {
     code: codes::INVALID_EXAMPLE,
     noun: "example",
 };
+
+impl Role {
+    fn mistake(self, issue: &Issue, node: &Node) -> Diagnostic {
+        let problem = match issue.steps() {
+            [] => issue.message().to_owned(),
+            _ => issue.to_string(),
+        };
+        let message = format!("this {} fails its type: {problem}", self.noun);
+        let error = Diagnostic::error(self.code, locate(node, issue), message);
+        match node.is_null() && self.code == codes::INVALID_DEFAULT {
+            true => error.help(
+                "write `optional: true` in its place for a field that may be absent, \
+                 or add `nullable: true`",
+            ),
+            false => error,
+        }
+    }
+}
 
 impl<'a> Checker<'a> {
     /// Checks each value of an `enum` against all else that its type says.
@@ -227,16 +245,9 @@ impl<'a> Checker<'a> {
     ) -> bool {
         let before = self.mistakes.len();
         for (value, node) in values {
-            self.mistakes.extend(issues(shape, value, side).iter().map(|issue| {
-                let problem = if issue.steps().is_empty() { issue.message().to_owned() } else { issue.to_string() };
-                let message = format!("this {} fails its type: {problem}", role.noun);
-                Diagnostic {
-                    help: (value.is_null() && role.code == codes::INVALID_DEFAULT).then(|| {
-                        "write `optional: true` in its place for a field that may be absent, or add `nullable: true`".to_owned()
-                    }),
-                    ..Diagnostic::error(role.code, locate(node, issue), message)
-                }
-            }));
+            for issue in issues(shape, value, side) {
+                self.mistakes.push(role.mistake(&issue, node));
+            }
         }
         self.mistakes.len() == before
     }

@@ -68,7 +68,6 @@ pub fn find(code: &str) -> Option<&'static Rule> {
 /// Adds the lints of `model` to `diagnostics`, and gives every warning the level that the specs set.
 /// The tools are held to the limits of the clients that the specs name, and of `more_clients`.
 pub fn run(model: &Model, more_clients: &[Client], diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.extend(unknown_names(model));
     let levels = Levels::of(model);
     let subject = Subject::new(model, more_clients);
     for rule in RULES.iter().filter(|rule| levels.is_ever_on(rule.code)) {
@@ -85,7 +84,8 @@ pub fn run(model: &Model, more_clients: &[Client], diagnostics: &mut Vec<Diagnos
     diagnostics.retain_mut(|diagnostic| levels.apply(diagnostic));
 }
 
-fn unknown_names(model: &Model) -> Vec<Diagnostic> {
+/// The errors for rules and clients that do not exist. The model need not be free of errors.
+pub(crate) fn unknown_names(model: &Model) -> Vec<Diagnostic> {
     let rules: Vec<_> = RULES.iter().map(|rule| rule.code).collect();
     let clients = Client::ALL.map(Client::name);
     let tools = model.tools.iter().flat_map(|tool| &tool.lint);

@@ -1,19 +1,15 @@
 //! Decides from a type's keys which form it has, and reads the keys of that form.
 
-use std::collections::HashMap;
-
-use serde_json::Value;
-
 use super::reader::{Reader, Section, boolean};
 use super::types::Position;
 use super::{ExtraSpec, Form, ObjectSpec, TypeSpec, Written, habits};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
-use crate::json::{JsonTypes, canonical};
-use crate::model::{Enum, Kind};
+use crate::json::JsonTypes;
+use crate::model::Kind;
 use crate::source::{Span, Spanned};
-use crate::wording::{quoted, quoted_json};
-use crate::yaml::{Entry, Expect, Node};
+use crate::wording::quoted;
+use crate::yaml::{Entry, Node};
 
 /// The keys that give a type its form, in sets of those that can stand together.
 const FAMILIES: [&[&str]; 7] = [
@@ -27,20 +23,8 @@ const FAMILIES: [&[&str]; 7] = [
 ];
 
 impl Reader<'_> {
-    /// The form of the type at `span`, whose `type` is `name`.
+    /// The form of the type at `span`, whose `type` is `name`. `None` after a mistake.
     pub(super) fn form(
-        &mut self,
-        name: Option<&Node>,
-        section: &Section,
-        span: Span,
-        position: Position,
-        written: &mut Written,
-    ) -> Form {
-        self.try_form(name, section, span, position, written)
-            .unwrap_or(Form::Broken)
-    }
-
-    fn try_form(
         &mut self,
         name: Option<&Node>,
         section: &Section,
@@ -76,7 +60,7 @@ impl Reader<'_> {
                     _ => self.filled_list(entry, codes::INVALID_ENUM)?.to_vec(),
                 };
                 match name.filter(|name| JsonTypes::named(name).is_none()) {
-                    Some(name) => self.narrowed(named(name), section),
+                    Some(name) => Some(self.narrowed(named(name), section)),
                     None => self.enumeration(name.unwrap_or("any"), section, &written.values),
                 }
             }
@@ -122,7 +106,8 @@ impl Reader<'_> {
                 "a tuple has exactly its `prefixItems`, so remove `items`"
             }
             ("oneOf" | "anyOf", _) | (_, "oneOf" | "anyOf") => {
-                "let each member `extends` an object with the shared fields, or put a rule across fields under `schema`"
+                "let each member `extends` an object with the shared \
+                 fields, or put a rule across fields under `schema`"
             }
             _ => "remove one of them",
         };
@@ -174,7 +159,8 @@ impl Reader<'_> {
                 "object" => {
                     let message = "an object needs `properties` or `additionalProperties`";
                     Diagnostic::error(codes::BARE_OBJECT, name.span, message).help(
-                        "write `{ properties: { name: TYPE } }` for known fields, or `{ type: object, additionalProperties: any }` for any keys",
+                        "write `{ properties: { name: TYPE } }` for known fields, \
+                         or `{ type: object, additionalProperties: any }` for any keys",
                     )
                 }
                 _ => return Some(Form::Named(name)),
@@ -217,50 +203,6 @@ impl Reader<'_> {
         None
     }
 
-    /// A named type with `enum` or `const` beside it.
-    fn narrowed(&mut self, name: Spanned<String>, section: &Section) -> Option<Form> {
-        let is_open = self.flag(section, "open");
-        if let Some(open) = section.get("open").filter(|_| is_open) {
-            let message = "`open` cannot widen a named type";
-            let error = Diagnostic::error(codes::MISPLACED_KEY, open.span, message);
-            self.report(error.help("remove `open`, or write `type: string`"));
-        }
-        Some(Form::Named(name))
-    }
-
-    fn enumeration(&mut self, built_in: &str, section: &Section, nodes: &[Node]) -> Option<Form> {
-        let mut allowed = JsonTypes::named(built_in)?;
-        let open = self.flag(section, "open");
-        if let Some(key) = section
-            .get("open")
-            .filter(|_| open && !allowed.covers(JsonTypes::STRING))
-        {
-            let message = format!("`open` admits any string, which `type: {built_in}` does not");
-            self.report(
-                Diagnostic::error(codes::MISPLACED_KEY, key.span, message)
-                    .help("remove one of them"),
-            );
-        }
-        let expect = allowed.expectation();
-        if section.get("nullable").is_some() {
-            allowed = allowed | JsonTypes::NULL;
-        }
-        let values = distinct_values(nodes, self.diagnostics, |node| {
-            let value = node.to_json_as(expect)?;
-            if allowed.covers(JsonTypes::of(&value)) {
-                return Ok(value);
-            }
-            let message = format!("{} does not fit `type: {built_in}`", quoted_json(&value));
-            Err(
-                Diagnostic::error(codes::INVALID_ENUM, node.span, message).help(match value {
-                    Value::Null => "add `nullable: true`, or put it in quotes if it is text",
-                    _ => "remove `type` to allow values of several types",
-                }),
-            )
-        })?;
-        Some(Form::Enum(Enum { values, open }))
-    }
-
     fn object(&mut self, section: &Section) -> Form {
         let extra = match section.get("additionalProperties") {
             None => ExtraSpec::Unstated,
@@ -294,41 +236,6 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-impl JsonTypes {
-    /// How to read a scalar where only these types can stand.
-    pub(crate) fn expectation(self) -> Expect {
-        match self & (Self::STRING | Self::NUMBER | Self::BOOLEAN) {
-            Self::STRING => Expect::Text,
-            scalars if scalars.covers(Self::BOOLEAN) && !scalars.covers(Self::STRING) => {
-                Expect::Boolean
-            }
-            _ => Expect::Anything,
-        }
-    }
-}
-
-/// The values of an `enum`, unless one cannot be read or is repeated.
-pub(crate) fn distinct_values(
-    nodes: &[Node],
-    diagnostics: &mut Vec<Diagnostic>,
-    read: impl Fn(&Node) -> Result<Value, Diagnostic>,
-) -> Option<Vec<Value>> {
-    let mut seen: HashMap<String, Span> = HashMap::new();
-    let mut values = Vec::with_capacity(nodes.len());
-    for node in nodes {
-        match read(node).map(|value| (seen.insert(canonical(&value), node.span), value)) {
-            Ok((None, value)) => values.push(value),
-            Ok((Some(earlier), value)) => {
-                let message = format!("the value {} is listed twice", quoted_json(&value));
-                let error = Diagnostic::error(codes::INVALID_ENUM, node.span, message);
-                diagnostics.push(error.related(earlier, "also listed here"));
-            }
-            Err(mistake) => diagnostics.push(mistake),
-        }
-    }
-    (values.len() == nodes.len()).then_some(values)
 }
 
 /// The mistake of a `type` that does not suit the key `lead`.

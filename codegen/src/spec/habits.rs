@@ -139,7 +139,8 @@ pub(super) fn not_a_type_name(node: &Node) -> Diagnostic {
         (Some(_), _) => foreign(
             node.span,
             "a list as a type",
-            "write `anyOf: [..]` for one of several types, `enum: [..]` for one of several values, or `{ type: array, items: TYPE }`",
+            "write `anyOf: [..]` for one of several types, `enum: [..]` \
+             for one of several values, or `{ type: array, items: TYPE }`",
         ),
         (_, Some(scalar)) if !scalar.text.is_empty() => {
             foreign(node.span, "the type `null`", NULL_FIX)
@@ -152,7 +153,8 @@ pub(super) fn not_a_type_name(node: &Node) -> Diagnostic {
 
 pub(super) fn missing_type(span: Span) -> Diagnostic {
     Diagnostic::error(codes::MISSING_KEY, span, "this has no `type`").help(
-        "write `type: string` or another type, `type: any` for any JSON value, or one of `properties`, `enum`, `const`, `oneOf` and `anyOf`",
+        "write `type: string` or another type, `type: any` for any JSON value, \
+         or one of `properties`, `enum`, `const`, `oneOf` and `anyOf`",
     )
 }
 

@@ -3,6 +3,7 @@
 //! Reading never stops at a mistake: a bad value is left out, and a bad type is `Form::Broken`.
 
 mod constraints;
+mod enums;
 mod file;
 mod form;
 pub(crate) mod habits;
@@ -17,8 +18,8 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 pub(crate) use constraints::{constrained_by, unknown_format};
+pub(crate) use enums::distinct_values;
 pub(crate) use file::read;
-pub(crate) use form::distinct_values;
 
 use crate::model::{Constraints, Docs, Enum, Kind, LintSetting, Server};
 use crate::source::{Span, Spanned};

@@ -105,9 +105,13 @@ impl Reader<'_> {
             None if entry.key.contains(' ') => error(message)
                 .help("if this is the rest of a text with a comma, put the whole text in quotes"),
             None if keys.place == keys::TYPE.place => error(message).help(
-                "the fields of a nested object go under `properties`, and keys of your own start with `x-`",
+                "the fields of a nested object go under `properties`, \
+                 and keys of your own start with `x-`",
             ),
-            None => error(message).help(format!("the keys are {}", listed(keys.known.iter().copied()))),
+            None => error(message).help(format!(
+                "the keys are {}",
+                listed(keys.known.iter().copied())
+            )),
         });
         meant
     }

@@ -97,35 +97,55 @@ impl Reader<'_> {
 /// an error in a field too, so fields called `type` or `properties` are never caught.
 fn written_as_type(signature: &Entry) -> Option<Diagnostic> {
     let side = &signature.key;
-    signature.value.entries()?.iter().find_map(|Entry { key, span, value }| {
-        let fix = match &**key {
-            "type" if value.text() == Some("array") && signature.value.entry("items").is_some() => {
-                return Some(Diagnostic {
-                    span: *span,
-                    ..not_an_object(signature, "array")
-                });
-            }
-            "type" if value.text() == Some("object") => {
-                format!("put the fields directly under `{side}`, or name a type that has `properties` or `additionalProperties`")
-            }
-            "properties" if holds_fields(value) => format!("put the fields directly under `{side}`"),
-            "required" if value.items().is_some() => {
-                "fields are required already, so remove it and give the others `optional: true`".to_owned()
-            }
-            "extends" | "allOf" if value.items().is_some() => {
-                format!("write `{side}: [Base, {{ field: TYPE }}]`")
-            }
-            "oneOf" | "anyOf" if value.items().is_some() => {
-                format!("declare the union under `types`, and write `{side}: Name`")
-            }
-            "$ref" if value.text().is_some_and(|it| it.starts_with('#')) => format!("write `{side}: Name`"),
-            "additionalProperties" if boolean(value).is_some() => {
-                "inputs are closed unless the tool has `openInput: true`; for more, name a type that has this key".to_owned()
-            }
-            _ => return None,
-        };
-        Some(habits::foreign(*span, &format!("`{key}` directly under `{side}`"), &fix))
-    })
+    signature
+        .value
+        .entries()?
+        .iter()
+        .find_map(|Entry { key, span, value }| {
+            let fix = match &**key {
+                "type"
+                    if value.text() == Some("array")
+                        && signature.value.entry("items").is_some() =>
+                {
+                    return Some(Diagnostic {
+                        span: *span,
+                        ..not_an_object(signature, "array")
+                    });
+                }
+                "type" if value.text() == Some("object") => {
+                    format!(
+                        "put the fields directly under `{side}`, or name a \
+                         type that has `properties` or `additionalProperties`"
+                    )
+                }
+                "properties" if holds_fields(value) => {
+                    format!("put the fields directly under `{side}`")
+                }
+                "required" if value.items().is_some() => "fields are required already, so remove \
+                 it and give the others `optional: true`"
+                    .to_owned(),
+                "extends" | "allOf" if value.items().is_some() => {
+                    format!("write `{side}: [Base, {{ field: TYPE }}]`")
+                }
+                "oneOf" | "anyOf" if value.items().is_some() => {
+                    format!("declare the union under `types`, and write `{side}: Name`")
+                }
+                "$ref" if value.text().is_some_and(|it| it.starts_with('#')) => {
+                    format!("write `{side}: Name`")
+                }
+                "additionalProperties" if boolean(value).is_some() => {
+                    "inputs are closed unless the tool has `openInput: true`; \
+                     for more, name a type that has this key"
+                        .to_owned()
+                }
+                _ => return None,
+            };
+            Some(habits::foreign(
+                *span,
+                &format!("`{key}` directly under `{side}`"),
+                &fix,
+            ))
+        })
 }
 
 /// Whether a map holds types under names, rather than being a type.

@@ -56,9 +56,12 @@ impl Reader<'_> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
         if !(1..=MAX_NAME_LENGTH).contains(&entry.key.len()) || !entry.key.bytes().all(is_allowed) {
             let message = format!("{} cannot be the name of a tool", quoted(&entry.key));
-            self.report(Diagnostic::error(codes::INVALID_NAME, entry.span, message).help(format!(
-                "MCP allows 1 to {MAX_NAME_LENGTH} ASCII letters, digits, `_`, `-` and `.`; a name for people goes in `title`"
-            )));
+            self.report(
+                Diagnostic::error(codes::INVALID_NAME, entry.span, message).help(format!(
+                    "MCP allows 1 to {MAX_NAME_LENGTH} ASCII letters, digits, \
+                     `_`, `-` and `.`; a name for people goes in `title`"
+                )),
+            );
         }
     }
 
@@ -159,7 +162,8 @@ impl Reader<'_> {
     }
 
     fn timeout(&mut self, entry: &Entry) -> Option<Duration> {
-        let kind = "a time from a millisecond to a year with its unit, such as `500ms`, `30s`, `5m` or `1h30m`";
+        let kind = "a time from a millisecond to a year with its unit, \
+            such as `500ms`, `30s`, `5m` or `1h30m`";
         self.expect(entry, kind, entry.value.text().and_then(duration))
     }
 
@@ -170,7 +174,8 @@ impl Reader<'_> {
             if value.is_empty() || !value.bytes().all(is_allowed) {
                 let message = format!("{} cannot be an OAuth scope", quoted(&value));
                 self.report(Diagnostic::error(codes::INVALID_VALUE, span, message).help(
-                    "a scope is ASCII with no spaces, quotes or backslashes; list several as `[a, b]`",
+                    "a scope is ASCII with no spaces, \
+                     quotes or backslashes; list several as `[a, b]`",
                 ));
             }
             scopes.push(value);

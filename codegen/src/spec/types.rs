@@ -41,9 +41,12 @@ impl Reader<'_> {
             .filter(|_| optional && default.is_some())
         {
             let message = "`optional` cannot stand beside `default`";
-            self.report(Diagnostic::error(codes::MISPLACED_KEY, key.span, message).help(
-                "a field with a default may be left out already: remove `optional`, or remove `default` for the handler to see its absence",
-            ));
+            self.report(
+                Diagnostic::error(codes::MISPLACED_KEY, key.span, message).help(
+                    "a field with a default may be left out already: remove `optional`, \
+                     or remove `default` for the handler to see its absence",
+                ),
+            );
         }
         ty.written.default = default.map(|it| it.value.clone());
         let is_unclear = section
@@ -72,7 +75,9 @@ impl Reader<'_> {
         };
         if node.entries().is_none() {
             let section = Section::default();
-            let form = self.form(Some(node), &section, span, position, &mut written);
+            let form = self
+                .form(Some(node), &section, span, position, &mut written)
+                .unwrap_or(Form::Broken);
             return (
                 TypeSpec {
                     written,
@@ -97,7 +102,9 @@ impl Reader<'_> {
             }
         }
         let name = section.get("type").map(|it| &it.value);
-        let mut form = self.form(name, &section, span, position, &mut written);
+        let mut form = self
+            .form(name, &section, span, position, &mut written)
+            .unwrap_or(Form::Broken);
         if let (Form::Object(object), Some(required)) = (&mut form, node.entry("required")) {
             object.incomplete |= required.value.items().is_some();
         }
@@ -154,9 +161,12 @@ impl Reader<'_> {
                 "generated code cannot call anything {}",
                 quoted(&name.value)
             );
-            self.report(Diagnostic::error(codes::INVALID_NAME, name.span, message).help(
-                "`name` is an identifier of ASCII letters, digits and `_`; a name for people goes in `title`",
-            ));
+            self.report(
+                Diagnostic::error(codes::INVALID_NAME, name.span, message).help(
+                    "`name` is an identifier of ASCII letters, \
+                     digits and `_`; a name for people goes in `title`",
+                ),
+            );
         }
         is_identifier.then_some(name.value)
     }

@@ -3,6 +3,7 @@
 //! What a scalar means depends on where it stands (`2.10` is a version or a number), so nothing is
 //! converted until a later stage says what it expects.
 
+mod mistakes;
 mod parse;
 mod scalar;
 

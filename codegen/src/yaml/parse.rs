@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScanError, StrInput, StructureStyle, Tag};
+use granit_parser::{Event, Marker, Parser, StrInput, StructureStyle, Tag};
 
+use super::mistakes::{explain, syntax, too_deep, unquoted_comma};
 use super::{Content, Entry, Node, Scalar};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::wording::quoted;
 
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 const MAX_NODES: usize = 1_000_000;
 /// Aliases of one long text would otherwise fill the memory with few nodes.
 const MAX_TEXT_MIB: usize = 64;
@@ -86,7 +87,10 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Span), Diagnostic> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.between(span.start, span.end))),
-            Some(Err(error)) => Err(self.explain(&error)),
+            Some(Err(error)) => Err(explain(
+                &error,
+                self.between(*error.marker(), *error.marker()),
+            )),
             None => Err(syntax(self.span(0, 0), "the file ends too early")),
         }
     }
@@ -254,38 +258,6 @@ impl<'a> Builder<'a> {
         entries
     }
 
-    fn explain(&self, error: &ScanError) -> Diagnostic {
-        let span = self.between(*error.marker(), *error.marker());
-        let help = match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => return too_deep(span),
-            ErrorKind::TabNotAllowed { .. }
-            | ErrorKind::TabInBlockIndentation { .. }
-            | ErrorKind::TabAtBlockScalarStart { .. }
-            | ErrorKind::TabInIndentation { .. }
-            | ErrorKind::TabInPlainScalar { .. } => {
-                return syntax(span, "a tab cannot indent YAML").help("indent with spaces");
-            }
-            ErrorKind::MappingValueNotAllowed { .. } | ErrorKind::InvalidColonPlacement { .. } => {
-                "put a text that contains `: ` in quotes; if this is a key, check its indentation"
-            }
-            ErrorKind::UnknownQuotedScalarEscape { .. } => {
-                "use single quotes, where a backslash is an ordinary character: '^\\d+$'"
-            }
-            ErrorKind::UnknownAnchor { .. } => {
-                "an anchor must come before its alias, in the same file; put a text that starts with `*` in quotes"
-            }
-            ErrorKind::ExpectedFlowMappingSeparator { .. }
-            | ErrorKind::ExpectedFlowSequenceSeparator { .. } => {
-                "close each `{` and `[`, and inside them put a text that contains any of `,:[]{}` in quotes"
-            }
-            ErrorKind::UnexpectedCharacter { .. } => {
-                "if this starts a text, put the text in quotes"
-            }
-            _ => "check the indentation, quotes and brackets on this line and the one before",
-        };
-        syntax(span, error.info()).help(help)
-    }
-
     fn between(&self, start: Marker, end: Marker) -> Span {
         let offset = |marker: Marker| {
             let mut offset = marker.byte_offset().unwrap_or(0).min(self.text.len());
@@ -301,24 +273,4 @@ impl<'a> Builder<'a> {
         let file = self.file;
         Span { file, start, end }
     }
-}
-
-fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(codes::YAML_SYNTAX, span, message)
-}
-
-fn too_deep(span: Span) -> Diagnostic {
-    let message = format!("the file passes the limit of {MAX_DEPTH} levels of nesting");
-    Diagnostic::error(codes::LIMIT_EXCEEDED, span, message)
-        .help("declare inner types under `types`, and use their names")
-}
-
-fn unquoted_comma(cut: &Entry, rest: &Node) -> Diagnostic {
-    let message = format!(
-        "a comma ends the value of {}, leaving {} as a key with no value; the text needs quotes",
-        quoted(&cut.key),
-        rest.describe(),
-    );
-    Diagnostic::error(codes::UNQUOTED_COMMA, rest.span, message)
-        .help("put the whole text in quotes, or if this is a key, give it a value")
 }

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
+use crate::json::JsonTypes;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Scalar {
     pub text: Rc<str>,
@@ -19,6 +21,17 @@ pub(crate) enum Expect {
     Text,
     /// A boolean and no text, so `yes` and `off` are booleans.
     Boolean,
+}
+
+impl Expect {
+    /// How to read a scalar where only these types can stand.
+    pub fn among(types: JsonTypes) -> Self {
+        match types & (JsonTypes::STRING | JsonTypes::NUMBER | JsonTypes::BOOLEAN) {
+            JsonTypes::STRING => Self::Text,
+            scalars if scalars.without(JsonTypes::NUMBER) == JsonTypes::BOOLEAN => Self::Boolean,
+            _ => Self::Anything,
+        }
+    }
 }
 
 impl Scalar {

@@ -58,7 +58,8 @@ fn mistakes_of_every_stage_come_in_one_run_in_order() {
            B: { properties: { b: B } }
            C: { type: string, type: number }
            D: { type: string, minLenght: 1 }
-           E: { type: integer, minimum: 2, maximum: 1 }",
+           E: { type: integer, minimum: 2, maximum: 1 }
+clients: [nobody]",
     );
     let expected = [
         "unknown-type",
@@ -67,6 +68,7 @@ fn mistakes_of_every_stage_come_in_one_run_in_order() {
         "duplicate-key",
         "unknown-key",
         "empty-range",
+        "unknown-client",
     ];
     assert_eq!(errors(&project), expected);
 }

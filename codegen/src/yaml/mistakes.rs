@@ -1,0 +1,61 @@
+//! What to tell an author whose file is not the YAML that they meant.
+
+use granit_parser::{ErrorKind, ScanError};
+
+use super::parse::MAX_DEPTH;
+use super::{Entry, Node};
+use crate::codes;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::wording::quoted;
+
+/// The parser's error, with its likely cause.
+pub(super) fn explain(error: &ScanError, span: Span) -> Diagnostic {
+    let help = match error.kind() {
+        ErrorKind::RecursionLimitExceeded => return too_deep(span),
+        ErrorKind::TabNotAllowed
+        | ErrorKind::TabInBlockIndentation
+        | ErrorKind::TabAtBlockScalarStart
+        | ErrorKind::TabInIndentation
+        | ErrorKind::TabInPlainScalar => {
+            return syntax(span, "a tab cannot indent YAML").help("indent with spaces");
+        }
+        ErrorKind::MappingValueNotAllowed | ErrorKind::InvalidColonPlacement => {
+            "put a text that contains `: ` in quotes; if this is a key, check its indentation"
+        }
+        ErrorKind::UnknownQuotedScalarEscape => {
+            "use single quotes, where a backslash is an ordinary character: '^\\d+$'"
+        }
+        ErrorKind::UnknownAnchor => {
+            "an anchor must come before its alias, in the same file; \
+             put a text that starts with `*` in quotes"
+        }
+        ErrorKind::ExpectedFlowMappingSeparator | ErrorKind::ExpectedFlowSequenceSeparator => {
+            "close each `{` and `[`, and inside them put a \
+             text that contains any of `,:[]{}` in quotes"
+        }
+        ErrorKind::UnexpectedCharacter { .. } => "if this starts a text, put the text in quotes",
+        _ => "check the indentation, quotes and brackets on this line and the one before",
+    };
+    syntax(span, error.info()).help(help)
+}
+
+pub(super) fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(codes::YAML_SYNTAX, span, message)
+}
+
+pub(super) fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("the file passes the limit of {MAX_DEPTH} levels of nesting");
+    Diagnostic::error(codes::LIMIT_EXCEEDED, span, message)
+        .help("declare inner types under `types`, and use their names")
+}
+
+pub(super) fn unquoted_comma(cut: &Entry, rest: &Node) -> Diagnostic {
+    let message = format!(
+        "a comma ends the value of {}, leaving {} as a key with no value; the text needs quotes",
+        quoted(&cut.key),
+        rest.describe(),
+    );
+    Diagnostic::error(codes::UNQUOTED_COMMA, rest.span, message)
+        .help("put the whole text in quotes, or if this is a key, give it a value")
+}
