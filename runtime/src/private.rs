@@ -17,7 +17,7 @@ pub use crate::rule::Verdict;
 #[cfg(feature = "server")]
 pub use crate::server::{ServerBuilder, ServerSpec, ToolSpec};
 pub use crate::shape::{Shape, Side};
-pub use crate::spec_type::{deserialize, project};
+pub use crate::spec_type::{converted_default, default, deserialize, project};
 
 /// Tool definitions as each client wants them.
 pub mod dialect {
@@ -40,6 +40,41 @@ pub mod shape {
 pub mod wire {
     pub use crate::{
         __listed as listed, __members as members, __newtype as newtype, __object as object,
-        __spec_type as spec_type, __tuple as tuple,
+        __spec_type as spec_type, __text as text, __tuple as tuple,
     };
 }
+
+/// For each feature that specs can need, a macro that fails with advice while it is off.
+pub mod needs {
+    macro_rules! needs {
+        ($feature:literal, $exported:ident as $name:ident, $keyword:literal) => {
+            #[doc(hidden)]
+            #[cfg(feature = $feature)]
+            #[macro_export]
+            macro_rules! $exported {
+                () => {};
+            }
+
+            #[doc(hidden)]
+            #[cfg(not(feature = $feature))]
+            #[macro_export]
+            macro_rules! $exported {
+                () => {
+                    compile_error!(concat!(
+                        "the specs use `", $keyword, "`: in Cargo.toml, add \"", $feature,
+                        "\" to the features of toolspec"
+                    ));
+                };
+            }
+
+            pub use $exported as $name;
+        };
+    }
+
+    needs!("formats", __needs_formats as formats, "format:");
+    needs!("patterns", __needs_patterns as patterns, "pattern:");
+    needs!("schema", __needs_schema as schema, "schema:");
+}
+
+/// Where this crate was compiled from, so that `toolspec init` can depend on the same.
+pub const SOURCE: &str = env!("CARGO_MANIFEST_DIR");

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::check::{self, Checker};
 use crate::json::tree::Node;
-use crate::read::{Read, Reader, Shape, read_value};
+use crate::read::{Read, Reader, Shape, fields, read_converted, read_value};
 use crate::shape::{Extra, Kind, Side};
 use crate::{Issue, Refusal};
 
@@ -105,4 +105,15 @@ pub fn project<T: SpecType, Base: SpecType>(value: &T) -> Result<Base, Refusal> 
         entries.retain(|key, _| fields.iter().any(|field| field.name == key));
     }
     Base::from_json(value.to_string())
+}
+
+/// The default of the field at this index.
+pub fn default<Object: SpecType, T: Read>(index: usize) -> T {
+    fields::default(Object::SHAPE, index, read_value).expect("the compiler has checked it")
+}
+
+/// The default of the field at this index, which holds a `rust.type`.
+pub fn converted_default<Object: SpecType, T: DeserializeOwned>(index: usize) -> T {
+    let default = fields::default(Object::SHAPE, index, read_converted);
+    default.expect("a default in the spec must convert to its rust.type")
 }

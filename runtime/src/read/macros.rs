@@ -68,10 +68,10 @@ macro_rules! __reader {
 #[macro_export]
 macro_rules! __object {
     (
-        $name:ident $([$($tag_index:literal => $tag:ident),*])? {
+        $name:ident $(tags[$($tag_index:literal => $tag:ident),*])? {
             $($index:literal => $presence:ident($field:ident $(via $how:ident)?)),*
         }
-        $(..$extra:ident $(via $extra_how:ident)?)?
+        $(others($extra:ident $(via $extra_how:ident)?))?
     ) => {
         $crate::__wire!(
             $name,
@@ -121,7 +121,7 @@ macro_rules! __object {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __listed {
-    ($name:ident { $($index:literal => $variant:ident),* } $(..$other:ident)?) => {
+    ($name:ident { $($index:literal => $variant:ident),* } $(others($other:ident))?) => {
         $crate::__wire!(
             $name,
             |reader, shape| match reader.listed(shape)? {
@@ -218,6 +218,25 @@ macro_rules! __newtype {
         impl ::std::convert::From<$inner> for $name {
             fn from(value: $inner) -> Self {
                 Self(value)
+            }
+        }
+    };
+}
+
+/// What a newtype of `String` has besides.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __text {
+    ($name:ident) => {
+        impl ::std::convert::From<&str> for $name {
+            fn from(text: &str) -> Self {
+                Self(text.into())
+            }
+        }
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.pad(&self.0)
             }
         }
     };

@@ -1,0 +1,103 @@
+//! Conversions from a struct to its bases, and from a member to its union.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::spelling::{Item, Spelling, slots};
+use super::text::ident;
+use crate::model::{DefinitionId, Kind, Member, Object, Presence, Union};
+
+pub fn to_bases(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> Vec<TokenStream> {
+    let name = rust.name(id);
+    let (from, try_from, result) = (rust.std("From"), rust.std("TryFrom"), rust.std("Result"));
+    let mut impls = Vec::new();
+    for &base_id in &object.bases {
+        let Item::Struct(base) = rust.item(base_id) else { continue };
+        let base_name = rust.name(base_id);
+        let Some(fields) = copied_fields(rust, (id, object), (base_id, base)) else {
+            impls.push(quote! {
+                impl #try_from<&#name> for #base_name {
+                    type Error = ::toolspec::Refusal;
+                    fn try_from(value: &#name) -> #result<Self, ::toolspec::Refusal> {
+                        ::toolspec::__private::project(value)
+                    }
+                }
+            });
+            continue;
+        };
+        let value = if base.fields.iter().all(|it| it.fixed_tag) && base.extra.kept().is_none() {
+            quote!(_)
+        } else {
+            quote!(value)
+        };
+        impls.push(quote! {
+            impl #from<&#name> for #base_name {
+                fn from(#value: &#name) -> Self { Self { #(#fields,)* } }
+            }
+        });
+        impls.push(quote! {
+            impl #from<#name> for #base_name {
+                fn from(value: #name) -> Self { Self::from(&value) }
+            }
+        });
+    }
+    impls
+}
+
+/// Each of the base's fields, from `value`. `None` if one was declared again with another type.
+fn copied_fields(
+    rust: &Spelling<'_>,
+    (id, object): (DefinitionId, &Object),
+    (base_id, base): (DefinitionId, &Object),
+) -> Option<Vec<TokenStream>> {
+    let ((own_slots, own_extra), (base_slots, base_extra)) = (slots(object), slots(base));
+    let (clone, some) = (rust.std("Clone"), rust.std("Some"));
+    let same = |left: TokenStream, right: TokenStream| left.to_string() == right.to_string();
+    let mut fields = Vec::new();
+    for wanted in base_slots.iter().filter(|slot| !slot.field.fixed_tag) {
+        let own = own_slots.iter().find(|slot| slot.field.name == wanted.field.name);
+        let own = own.filter(|slot| !slot.field.fixed_tag)?;
+        let (to, from, own_type) = (&wanted.ident, &own.ident, rust.field(id, own.field));
+        let is_optional = wanted.field.presence == Presence::Optional && !wanted.field.ty.nullable;
+        fields.push(if same(own_type.clone(), rust.field(base_id, wanted.field)) {
+            quote!(#to: #clone::clone(&value.#from))
+        } else if is_optional && same(own_type, rust.ty(base_id, &wanted.field.ty)) {
+            quote!(#to: #some(#clone::clone(&value.#from)))
+        } else {
+            return None;
+        });
+    }
+    if let (Some(to), Some(wanted)) = (base_extra, base.extra.kept()) {
+        let from = own_extra.filter(|_| {
+            object.extra.kept().is_some_and(|own| same(rust.map(own), rust.map(wanted)))
+        })?;
+        fields.push(quote!(#to: #clone::clone(&value.#from)));
+    }
+    Some(fields)
+}
+
+/// For each generated type that just one member has.
+pub fn from_members(rust: &Spelling<'_>, id: DefinitionId, union: &Union) -> Vec<TokenStream> {
+    let target = |member: &Member| match member.ty.kind {
+        Kind::Ref(target) if !member.ty.nullable && rust.custom(&member.ty).is_none() => Some(target),
+        _ => None,
+    };
+    let (name, from) = (rust.name(id), rust.std("From"));
+    let impls = union.members.iter().filter_map(|member| {
+        let held = target(member).filter(|it| !matches!(rust.item(*it), Item::Tuple(_)))?;
+        if union.members.iter().filter(|other| target(other) == Some(held)).count() > 1 {
+            return None;
+        }
+        let (variant, held) = (ident(&member.ident), rust.name(held));
+        let value = match rust.is_boxed(Some(id), &member.ty) {
+            true => quote!(value.into()),
+            false => quote!(value),
+        };
+        Some(quote! {
+            impl #from<#held> for #name {
+                fn from(value: #held) -> Self { Self::#variant(#value) }
+            }
+        })
+    });
+    impls.collect()
+}
