@@ -1,10 +1,91 @@
-//! The `toolspec` command.
+//! The `toolspec` command. Its interface is the command line; this library exists for its tests.
+
+#![forbid(unsafe_code)]
+
+mod build;
+mod check;
+mod report;
+mod stubs;
 
 pub mod editor_schema;
 
 use std::process::ExitCode;
+use std::{fmt, io};
+
+use anstream::eprintln;
+use clap::{CommandFactory, Parser};
+
+/// Compile MCP tools from YAML specs.
+#[derive(Parser)]
+#[command(name = "toolspec", version)]
+#[command(
+    after_help = "Example:\n  toolspec init my-server && cd my-server && cargo run -- list
+
+Exit status: 0 fine, 1 findings, 2 wrong usage."
+)]
+enum Command {
+    Check(check::Args),
+    Build(build::Args),
+    Stubs(stubs::Args),
+    /// Print a script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(toolspec completions bash)")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that ran to its end went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Fine,
+    /// It has printed them.
+    Findings,
+}
+
+/// An error in how the command was called, and not in what it was given to read.
+#[derive(Debug)]
+struct Usage(String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    match run(Command::parse()) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::from(1),
+        Err(error) => {
+            let style = clap::builder::styling::AnsiColor::Red.on_default().bold();
+            eprintln!("{style}error{style:#}: {error:#}");
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Check(args) => check::run(&args),
+        Command::Build(args) => build::run(&args),
+        Command::Stubs(args) => stubs::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "toolspec", &mut script);
+            io::Write::write_all(&mut io::stdout(), &script)?;
+            Ok(Outcome::Fine)
+        }
+    }
+}
+
+/// As when the output goes to `head`.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,5 +1,15 @@
-//! The compiler.
+//! The compiler of toolspec: it turns YAML specs of Model Context Protocol tools into Rust, JSON
+//! Schema, and Python and Go packages that all accept the same values.
+//!
+//! A crate with specs under `specs/` needs one call in its `build.rs`:
+//!
+//! ```no_run
+//! toolspec_codegen::build();
+//! ```
+//!
+//! and `toolspec::include_tools!()` in a module. [`Builder`] has the options.
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 // The compiler's stages, open to `toolspec-cli` of the same version and to nobody else.
@@ -16,6 +26,8 @@ pub mod model;
 #[doc(hidden)]
 pub mod naming;
 #[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
 pub mod pattern;
 #[doc(hidden)]
 pub mod project;
@@ -30,7 +42,15 @@ pub mod spec;
 #[doc(hidden)]
 pub mod validate;
 
+mod cargo;
 mod check;
+mod graph;
 mod json;
 mod wording;
 mod yaml;
+
+pub use crate::cargo::{Builder, build};
+
+/// Where this crate was compiled from, so that `toolspec init` can depend on the same.
+#[doc(hidden)]
+pub const SOURCE: &str = env!("CARGO_MANIFEST_DIR");

@@ -28,7 +28,9 @@ impl<'a> Plan<'a> {
         let files = artifacts.iter().map(|(path, text)| (path.as_str(), text));
         let outdated = files
             .chain([(MANIFEST, &manifest)])
-            .filter(|(path, text)| !fs::read(folder.join(path)).is_ok_and(|it| it == text.as_bytes()))
+            .filter(|(path, text)| {
+                !fs::read(folder.join(path)).is_ok_and(|it| it == text.as_bytes())
+            })
             .map(|(path, _)| path)
             .collect();
         let earlier = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
@@ -37,12 +39,22 @@ impl<'a> Plan<'a> {
             .filter(|path| folder.join(path).is_file())
             .map(str::to_owned)
             .collect();
-        Self { folder, artifacts, manifest, outdated, obsolete }
+        Self {
+            folder,
+            artifacts,
+            manifest,
+            outdated,
+            obsolete,
+        }
     }
 
     /// The files that would be written or removed.
     pub fn stale(&self) -> Vec<PathBuf> {
-        let paths = self.outdated.iter().copied().chain(self.obsolete.iter().map(String::as_str));
+        let paths = self
+            .outdated
+            .iter()
+            .copied()
+            .chain(self.obsolete.iter().map(String::as_str));
         paths.map(|path| self.folder.join(path)).collect()
     }
 
@@ -59,7 +71,9 @@ impl<'a> Plan<'a> {
         for path in &self.outdated {
             let text = self.artifacts.get(*path).unwrap_or(&self.manifest);
             let path = self.folder.join(path);
-            staged.write(&path, text, modified).map_err(|error| naming(&path, &error))?;
+            staged
+                .write(&path, text, modified)
+                .map_err(|error| naming(&path, &error))?;
         }
         // First, because a new name may differ from an old one only in case.
         for path in &self.obsolete {
@@ -81,7 +95,8 @@ struct Staged(Vec<(PathBuf, PathBuf)>);
 
 impl Staged {
     fn write(&mut self, path: &Path, text: &str, modified: Option<SystemTime>) -> io::Result<()> {
-        let temporary = path.with_file_name(format!(".{}-{}.tmp", std::process::id(), self.0.len()));
+        let temporary =
+            path.with_file_name(format!(".{}-{}.tmp", std::process::id(), self.0.len()));
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = File::create(&temporary)?;
         self.0.push((temporary, path.to_owned()));
@@ -99,11 +114,16 @@ impl Drop for Staged {
 }
 
 fn stays_inside(path: &str) -> bool {
-    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+    Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn naming(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+    io::Error::new(
+        error.kind(),
+        format!("cannot write {}: {error}", path.display()),
+    )
 }
 
 #[cfg(test)]
@@ -111,7 +131,10 @@ mod tests {
     use super::*;
 
     fn artifacts(files: &[(&str, &str)]) -> Artifacts {
-        files.iter().map(|&(path, text)| (path.into(), text.into())).collect()
+        files
+            .iter()
+            .map(|&(path, text)| (path.into(), text.into()))
+            .collect()
     }
 
     #[test]
@@ -126,7 +149,10 @@ mod tests {
 
         let second = artifacts(&[("kept.json", "2")]);
         let plan = Plan::new(&folder, &second);
-        assert_eq!(plan.stale(), [folder.join(MANIFEST), folder.join("a/old.json")]);
+        assert_eq!(
+            plan.stale(),
+            [folder.join(MANIFEST), folder.join("a/old.json")]
+        );
         plan.apply(None).unwrap();
 
         assert!(!folder.join("a").exists());
@@ -138,7 +164,9 @@ mod tests {
     fn a_failed_write_leaves_the_folder_as_it_was() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
-        Plan::new(folder, &artifacts(&[("a.json", "old")])).apply(None).unwrap();
+        Plan::new(folder, &artifacts(&[("a.json", "old")]))
+            .apply(None)
+            .unwrap();
         fs::write(folder.join("z"), "a file where a folder should go").unwrap();
 
         let next = artifacts(&[("a.json", "new"), ("z/b.json", "new")]);

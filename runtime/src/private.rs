@@ -61,7 +61,10 @@ pub mod needs {
             macro_rules! $exported {
                 () => {
                     compile_error!(concat!(
-                        "the specs use `", $keyword, "`: in Cargo.toml, add \"", $feature,
+                        "the specs use `",
+                        $keyword,
+                        "`: in Cargo.toml, add \"",
+                        $feature,
                         "\" to the features of toolspec"
                     ));
                 };

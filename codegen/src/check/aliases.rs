@@ -1,8 +1,9 @@
 //! Aliases and unions lead to other types without going into the value, so they must end.
 
-use super::{Draft, graph, target};
+use super::{Draft, target};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::graph;
 use crate::model::{DefinitionId, Kind};
 
 /// Every stage follows these by recursion, as does generated code.

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::Draft;
 use super::literals::{item_type, value_type};
-use super::{Draft, graph};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::graph;
 use crate::model::{Kind, Model, Side, Type};
 use crate::source::Span;
 use crate::validate::Validator;

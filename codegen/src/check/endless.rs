@@ -1,7 +1,8 @@
 //! Finds the types that can hold no finite value, since each value must contain another.
 
-use super::{Draft, aliases, graph};
+use super::{Draft, aliases};
 use crate::codes;
+use crate::graph;
 use crate::model::{DefinitionId, Kind, Model, Presence, Type};
 
 pub(super) fn check_types(draft: &mut Draft) {

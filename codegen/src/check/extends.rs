@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Draft, aliases, graph, unalias};
+use super::{Draft, aliases, unalias};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::graph;
 use crate::model::{Constraints, DefinitionId, Extra, Field, Kind, Object, Type};
 use crate::source::{Span, Spanned};
 use crate::wording::quoted;

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{Draft, TypesOf, graph};
+use super::{Draft, TypesOf};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::graph;
 use crate::json::JsonTypes;
 use crate::model::{DefinitionId, Kind, Type};
 use crate::source::Span;

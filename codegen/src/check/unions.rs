@@ -1,6 +1,7 @@
 //! Decides which `oneOf`s still have members that exclude one another in an output.
 
-use super::{TypesOf, for_each_type, graph};
+use super::{TypesOf, for_each_type};
+use crate::graph;
 use crate::json::JsonTypes;
 use crate::model::{Extra, Kind, Model, Union};
 

@@ -2,6 +2,7 @@
 
 mod clients;
 mod docs;
+pub mod rust;
 pub mod schema;
 mod vectors;
 
@@ -16,6 +17,7 @@ pub type Artifacts = BTreeMap<String, String>;
 pub fn all(model: &Model) -> Artifacts {
     let mut artifacts = Artifacts::new();
     schema::emit(model, &mut artifacts);
+    rust::emit(model, &mut artifacts);
     clients::emit(model, &mut artifacts);
     docs::emit(model, &mut artifacts);
     vectors::emit(model, &mut artifacts);

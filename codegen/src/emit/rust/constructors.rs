@@ -9,7 +9,10 @@ use super::text;
 use crate::model::{DefinitionId, Field, Kind, Object, Presence};
 
 pub fn derives_default(object: &Object) -> bool {
-    object.fields.iter().all(|it| it.fixed_tag || it.presence == Presence::Optional)
+    object
+        .fields
+        .iter()
+        .all(|it| it.fixed_tag || it.presence == Presence::Optional)
 }
 
 /// `new` if a field is required, and otherwise `Default`.
@@ -23,7 +26,9 @@ pub fn of(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> TokenStream
     let fields = slots.iter().map(|slot| initialiser(rust, slot));
     let extra = extra.map(|extra| quote!(#extra: #default::default(),));
     let body = quote!(Self { #(#fields,)* #extra });
-    let required = slots.iter().filter(|slot| slot.field.presence == Presence::Required);
+    let required = slots
+        .iter()
+        .filter(|slot| slot.field.presence == Presence::Required);
     let parameters: Vec<TokenStream> = required
         .map(|Slot { ident, field, .. }| {
             let (ty, into) = (rust.field(id, field), rust.std("Into"));
@@ -36,7 +41,8 @@ pub fn of(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> TokenStream
     if parameters.is_empty() {
         return quote!(impl #default for #name { fn default() -> Self { #body } });
     }
-    let docs = text::comment("A value with these fields, and the others absent or at their defaults.");
+    let docs =
+        text::comment("A value with these fields, and the others absent or at their defaults.");
     quote!(impl #name { #docs pub fn new(#(#parameters),*) -> Self { #body } })
 }
 

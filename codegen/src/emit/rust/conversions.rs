@@ -12,7 +12,9 @@ pub fn to_bases(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> Vec<T
     let (from, try_from, result) = (rust.std("From"), rust.std("TryFrom"), rust.std("Result"));
     let mut impls = Vec::new();
     for &base_id in &object.bases {
-        let Item::Struct(base) = rust.item(base_id) else { continue };
+        let Item::Struct(base) = rust.item(base_id) else {
+            continue;
+        };
         let base_name = rust.name(base_id);
         let Some(fields) = copied_fields(rust, (id, object), (base_id, base)) else {
             impls.push(quote! {
@@ -55,21 +57,28 @@ fn copied_fields(
     let same = |left: TokenStream, right: TokenStream| left.to_string() == right.to_string();
     let mut fields = Vec::new();
     for wanted in base_slots.iter().filter(|slot| !slot.field.fixed_tag) {
-        let own = own_slots.iter().find(|slot| slot.field.name == wanted.field.name);
+        let own = own_slots
+            .iter()
+            .find(|slot| slot.field.name == wanted.field.name);
         let own = own.filter(|slot| !slot.field.fixed_tag)?;
         let (to, from, own_type) = (&wanted.ident, &own.ident, rust.field(id, own.field));
         let is_optional = wanted.field.presence == Presence::Optional && !wanted.field.ty.nullable;
-        fields.push(if same(own_type.clone(), rust.field(base_id, wanted.field)) {
-            quote!(#to: #clone::clone(&value.#from))
-        } else if is_optional && same(own_type, rust.ty(base_id, &wanted.field.ty)) {
-            quote!(#to: #some(#clone::clone(&value.#from)))
-        } else {
-            return None;
-        });
+        fields.push(
+            if same(own_type.clone(), rust.field(base_id, wanted.field)) {
+                quote!(#to: #clone::clone(&value.#from))
+            } else if is_optional && same(own_type, rust.ty(base_id, &wanted.field.ty)) {
+                quote!(#to: #some(#clone::clone(&value.#from)))
+            } else {
+                return None;
+            },
+        );
     }
     if let (Some(to), Some(wanted)) = (base_extra, base.extra.kept()) {
         let from = own_extra.filter(|_| {
-            object.extra.kept().is_some_and(|own| same(rust.map(own), rust.map(wanted)))
+            object
+                .extra
+                .kept()
+                .is_some_and(|own| same(rust.map(own), rust.map(wanted)))
         })?;
         fields.push(quote!(#to: #clone::clone(&value.#from)));
     }
@@ -79,13 +88,21 @@ fn copied_fields(
 /// For each generated type that just one member has.
 pub fn from_members(rust: &Spelling<'_>, id: DefinitionId, union: &Union) -> Vec<TokenStream> {
     let target = |member: &Member| match member.ty.kind {
-        Kind::Ref(target) if !member.ty.nullable && rust.custom(&member.ty).is_none() => Some(target),
+        Kind::Ref(target) if !member.ty.nullable && rust.custom(&member.ty).is_none() => {
+            Some(target)
+        }
         _ => None,
     };
     let (name, from) = (rust.name(id), rust.std("From"));
     let impls = union.members.iter().filter_map(|member| {
         let held = target(member).filter(|it| !matches!(rust.item(*it), Item::Tuple(_)))?;
-        if union.members.iter().filter(|other| target(other) == Some(held)).count() > 1 {
+        if union
+            .members
+            .iter()
+            .filter(|other| target(other) == Some(held))
+            .count()
+            > 1
+        {
             return None;
         }
         let (variant, held) = (ident(&member.ident), rust.name(held));

@@ -11,30 +11,47 @@ use crate::naming::{self, Claim};
 
 pub fn file(rust: &Spelling<'_>) -> Vec<TokenStream> {
     let groups = methods(rust.model);
-    let imports = (!groups.is_empty()).then(|| quote!(use super::types;));
-    let traits = rust.model.groups.iter().zip(&groups).map(|(group, methods)| {
-        let docs = text::comment(&format!("Handles the tools of {}.", code(&group.path)));
-        let (name, methods) = (ident(&group.ident), methods.iter().map(declaration));
-        quote!(#docs pub trait #name: Send + Sync + 'static { #(#methods)* })
+    let imports = (!groups.is_empty()).then(|| {
+        quote!(
+            use super::types;
+        )
     });
-    imports.into_iter().chain(traits).chain([server(rust.model, &groups)]).collect()
+    let traits = rust
+        .model
+        .groups
+        .iter()
+        .zip(&groups)
+        .map(|(group, methods)| {
+            let docs = text::comment(&format!("Handles the tools of {}.", code(&group.path)));
+            let (name, methods) = (ident(&group.ident), methods.iter().map(declaration));
+            quote!(#docs pub trait #name: Send + Sync + 'static { #(#methods)* })
+        });
+    imports
+        .into_iter()
+        .chain(traits)
+        .chain([server(rust.model, &groups)])
+        .collect()
 }
 
 /// An impl of each trait for `Handlers`, whose methods answer "not implemented".
 pub fn stubs(model: &Model) -> String {
-    let impls = model.groups.iter().zip(methods(model)).map(|(group, methods)| {
-        let methods = methods.iter().map(|Method { tool, name }| {
-            let (args, output) = signature(tool, quote!(tools), quote!(toolspec));
-            quote! {
-                async fn #name(&self, _args: #args, _cx: toolspec::Context)
-                    -> Result<#output, toolspec::ToolError> {
-                    Err(toolspec::ToolError::not_implemented())
+    let impls = model
+        .groups
+        .iter()
+        .zip(methods(model))
+        .map(|(group, methods)| {
+            let methods = methods.iter().map(|Method { tool, name }| {
+                let (args, output) = signature(tool, quote!(tools), quote!(toolspec));
+                quote! {
+                    async fn #name(&self, _args: #args, _cx: toolspec::Context)
+                        -> Result<#output, toolspec::ToolError> {
+                        Err(toolspec::ToolError::not_implemented())
+                    }
                 }
-            }
+            });
+            let name = ident(&group.ident);
+            quote!(impl tools::#name for Handlers { #(#methods)* })
         });
-        let name = ident(&group.ident);
-        quote!(impl tools::#name for Handlers { #(#methods)* })
-    });
     super::print(impls.collect()).replace("    }\n    async fn", "    }\n\n    async fn")
 }
 
@@ -49,7 +66,10 @@ fn methods(model: &Model) -> Vec<Vec<Method<'_>>> {
     let names = naming::assign(&model.tools.iter().map(claim).collect::<Vec<_>>(), "_");
     let mut groups: Vec<Vec<Method<'_>>> = model.groups.iter().map(|_| Vec::new()).collect();
     for (tool, name) in model.tools.iter().zip(names) {
-        groups[tool.group].push(Method { tool, name: ident(&name) });
+        groups[tool.group].push(Method {
+            tool,
+            name: ident(&name),
+        });
     }
     groups
 }
@@ -75,7 +95,11 @@ fn declaration(Method { tool, name }: &Method<'_>) -> TokenStream {
 }
 
 fn server(model: &Model, groups: &[Vec<Method<'_>>]) -> TokenStream {
-    let traits: Vec<Ident> = model.groups.iter().map(|group| ident(&group.ident)).collect();
+    let traits: Vec<Ident> = model
+        .groups
+        .iter()
+        .map(|group| ident(&group.ident))
+        .collect();
     let bounds = match traits.as_slice() {
         [] => quote!(Send + Sync + 'static),
         traits => quote!(#(#traits)+*),
@@ -93,9 +117,18 @@ fn server(model: &Model, groups: &[Vec<Method<'_>>]) -> TokenStream {
     let server = &model.server;
     let [name, version] = [&server.name, &server.version].map(|it| text::string(it));
     let title = option(server.title.as_deref().map(text::string));
-    let instructions = option(server.instructions.as_ref().map(|it| text::string(&it.value)));
-    let (repair, ignore_keys) = (server.repair, server.ignore_keys.iter().map(|it| text::string(it)));
-    let docs = text::comment("A server that checks each call's arguments and passes them to `handlers`.");
+    let instructions = option(
+        server
+            .instructions
+            .as_ref()
+            .map(|it| text::string(&it.value)),
+    );
+    let (repair, ignore_keys) = (
+        server.repair,
+        server.ignore_keys.iter().map(|it| text::string(it)),
+    );
+    let docs =
+        text::comment("A server that checks each call's arguments and passes them to `handlers`.");
     quote! {
         #docs
         pub fn server<H: #bounds>(handlers: H) -> ::toolspec::Server {

@@ -18,10 +18,21 @@ pub struct Layout<'m> {
 impl<'m> Layout<'m> {
     pub fn new(model: &'m Model) -> Self {
         let count = model.definitions.len();
-        let mut layout = Self { model, cycle: vec![0; count], size: vec![0; count] };
-        let held = |id: usize| parts(&model.definitions[id].ty).into_iter().filter_map(target);
-        let edges: Vec<Vec<usize>> = (0..count).map(|id| held(id).map(|it| it.0).collect()).collect();
-        for (cycle, members) in graph::components(&edges).into_iter().enumerate() {
+        let mut layout = Self {
+            model,
+            cycle: vec![0; count],
+            size: vec![0; count],
+        };
+        let held = |id: usize| {
+            parts(&model.definitions[id].ty)
+                .into_iter()
+                .filter_map(target)
+        };
+        let edges: Vec<Vec<usize>> = (0..count)
+            .map(|id| held(id).map(|it| it.0).collect())
+            .collect();
+        let components = graph::components(&edges).into_iter().map(|it| it.nodes);
+        for (cycle, members) in components.enumerate() {
             members.iter().for_each(|&id| layout.cycle[id] = cycle);
             for id in members {
                 layout.size[id] = layout.measure(DefinitionId(id));

@@ -31,7 +31,10 @@ pub fn emit(model: &Model, artifacts: &mut Artifacts) {
         ("wire", wire::file(&rust)),
     ];
     for (name, items) in files {
-        artifacts.insert(format!("rust/{name}.rs"), format!("{HEADER}\n{}", print(items)));
+        artifacts.insert(
+            format!("rust/{name}.rs"),
+            format!("{HEADER}\n{}", print(items)),
+        );
     }
 }
 
@@ -39,11 +42,17 @@ pub fn emit(model: &Model, artifacts: &mut Artifacts) {
 pub fn features(model: &Model) -> Vec<&'static str> {
     let constraints = || model.types().map(|ty| &ty.constraints);
     let needs = [
-        ("formats", constraints().any(|it| it.checked_format().is_some())),
+        (
+            "formats",
+            constraints().any(|it| it.checked_format().is_some()),
+        ),
         ("patterns", constraints().any(|it| it.pattern.is_some())),
         ("schema", constraints().any(|it| !it.schemas.is_empty())),
     ];
-    needs.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name)).collect()
+    needs
+        .into_iter()
+        .filter_map(|(name, is_needed)| is_needed.then_some(name))
+        .collect()
 }
 
 /// The lints that are allowed are those that a spec's own names, numbers and prose can set off.

@@ -13,15 +13,26 @@ use crate::naming;
 use crate::pattern::Syntax;
 
 pub fn file(rust: &Spelling<'_>) -> Vec<TokenStream> {
-    let mut writer = Writer { rust, lazy: IndexMap::new() };
+    let mut writer = Writer {
+        rust,
+        lazy: IndexMap::new(),
+    };
     let statics: Vec<TokenStream> = (rust.model.definitions())
         .map(|(id, definition)| {
             let (name, shape) = (rust.shape(id), writer.non_null(&definition.ty));
             quote!(pub static #name: Shape = #shape;)
         })
         .collect();
-    let imports = (!statics.is_empty()).then(|| quote!(use ::toolspec::__private::shape::*;));
-    imports.into_iter().chain(statics).chain(writer.lazy.into_values()).collect()
+    let imports = (!statics.is_empty()).then(|| {
+        quote!(
+            use ::toolspec::__private::shape::*;
+        )
+    });
+    imports
+        .into_iter()
+        .chain(statics)
+        .chain(writer.lazy.into_values())
+        .collect()
 }
 
 struct Writer<'r, 'm> {
@@ -33,7 +44,11 @@ struct Writer<'r, 'm> {
 impl Writer<'_, '_> {
     fn shape(&mut self, ty: &Type) -> TokenStream {
         let shape = self.non_null(ty);
-        if ty.nullable { quote!(#shape.or_null()) } else { shape }
+        if ty.nullable {
+            quote!(#shape.or_null())
+        } else {
+            shape
+        }
     }
 
     fn non_null(&mut self, ty: &Type) -> TokenStream {
@@ -73,7 +88,11 @@ impl Writer<'_, '_> {
             }
             Kind::Enum(list) => {
                 let values = literals(&list.values);
-                if list.open { quote!(values_or_any_string(#values)) } else { quote!(values(#values)) }
+                if list.open {
+                    quote!(values_or_any_string(#values))
+                } else {
+                    quote!(values(#values))
+                }
             }
             Kind::Union(union) => self.union(union),
         };
@@ -175,7 +194,9 @@ impl Writer<'_, '_> {
 
 fn limit((keyword, limit): (&str, Number)) -> TokenStream {
     let rule = ident(&naming::camel(keyword));
-    let is_count = ["Length", "Items", "Properties"].iter().any(|it| keyword.ends_with(it));
+    let is_count = ["Length", "Items", "Properties"]
+        .iter()
+        .any(|it| keyword.ends_with(it));
     match limit.as_i128().map(text::number) {
         Some(count) if is_count => quote!(#rule(#count)),
         Some(int) => quote!(#rule(Int(#int))),

@@ -47,12 +47,18 @@ pub struct Slot<'m> {
 impl<'m> Spelling<'m> {
     pub fn new(model: &'m Model) -> Self {
         let idents = model.definitions.iter().map(|it| it.ident.as_str());
-        let claims: Vec<_> = idents.clone().map(|it| Claim::new(it, None, naming::screaming)).collect();
+        let claims: Vec<_> = idents
+            .clone()
+            .map(|it| Claim::new(it, None, naming::screaming))
+            .collect();
         Self {
             model,
             layout: Layout::new(model),
             defined: idents.collect(),
-            statics: naming::assign(&claims, "_").iter().map(|it| ident(it)).collect(),
+            statics: naming::assign(&claims, "_")
+                .iter()
+                .map(|it| ident(it))
+                .collect(),
             only_tags: only_tags(model),
         }
     }
@@ -121,7 +127,9 @@ impl<'m> Spelling<'m> {
             Kind::Integer => quote!(i64),
             Kind::Number => quote!(f64),
             Kind::String => self.std("String"),
-            Kind::Array(items) => self.wrap("Vec", self.nullable(items, self.non_null(None, items))),
+            Kind::Array(items) => {
+                self.wrap("Vec", self.nullable(items, self.non_null(None, items)))
+            }
             Kind::Map(values) => self.map(values),
             Kind::Ref(id) if self.is_boxed(owner, ty) => {
                 let name = self.name(*id);
@@ -142,7 +150,10 @@ impl<'m> Spelling<'m> {
     }
 
     pub fn map(&self, values: &Type) -> TokenStream {
-        let (key, value) = (self.std("String"), self.nullable(values, self.non_null(None, values)));
+        let (key, value) = (
+            self.std("String"),
+            self.nullable(values, self.non_null(None, values)),
+        );
         quote!(::std::collections::BTreeMap<#key, #value>)
     }
 
@@ -178,7 +189,11 @@ impl<'m> Spelling<'m> {
     }
 
     fn nullable(&self, ty: &Type, spelt: TokenStream) -> TokenStream {
-        if ty.nullable { self.wrap("Option", spelt) } else { spelt }
+        if ty.nullable {
+            self.wrap("Option", spelt)
+        } else {
+            spelt
+        }
     }
 
     fn wrap(&self, container: &str, inner: TokenStream) -> TokenStream {
@@ -193,7 +208,11 @@ fn only_tags(model: &Model) -> HashSet<DefinitionId> {
         match &definition.ty.kind {
             Kind::Object(object) => {
                 for field in &object.fields {
-                    let uses = if field.fixed_tag { &mut tags } else { &mut others };
+                    let uses = if field.fixed_tag {
+                        &mut tags
+                    } else {
+                        &mut others
+                    };
                     uses.extend(field.ty.references());
                 }
             }
@@ -213,18 +232,34 @@ pub fn slots(object: &Object) -> (Vec<Slot<'_>>, Option<Ident>) {
         rank: u8::MAX,
     });
     let claims: Vec<Claim> = fields.clone().map(claim).chain(extra).collect();
-    let mut idents = naming::assign(&claims, "_").into_iter().map(|it| ident(&it));
+    let mut idents = naming::assign(&claims, "_")
+        .into_iter()
+        .map(|it| ident(&it));
     let slots = fields.enumerate().zip(idents.by_ref());
-    let slots = slots.map(|((index, field), ident)| Slot { index, ident, field }).collect();
+    let slots = slots
+        .map(|((index, field), ident)| Slot {
+            index,
+            ident,
+            field,
+        })
+        .collect();
     (slots, idents.next())
 }
 
 /// An enum's variants, and the one for any other string.
 pub fn variants(list: &Enum) -> (Vec<Ident>, Option<Ident>) {
-    let listed = list.values.iter().map(|value| Claim::value(value, naming::camel));
-    let unlisted = list.open.then(|| Claim::new("", Some("Unlisted"), naming::camel));
+    let listed = list
+        .values
+        .iter()
+        .map(|value| Claim::value(value, naming::camel));
+    let unlisted = list
+        .open
+        .then(|| Claim::new("", Some("Unlisted"), naming::camel));
     let claims: Vec<Claim> = listed.chain(unlisted).collect();
-    let mut idents: Vec<Ident> = naming::assign(&claims, "").iter().map(|it| ident(it)).collect();
+    let mut idents: Vec<Ident> = naming::assign(&claims, "")
+        .iter()
+        .map(|it| ident(it))
+        .collect();
     let unlisted = idents.pop_if(|_| list.open);
     (idents, unlisted)
 }

@@ -31,15 +31,21 @@ pub fn index(index: usize) -> Literal {
 
 /// A number as Rust prints it.
 pub fn number(number: impl std::fmt::Debug) -> TokenStream {
-    format!("{number:?}").parse().expect("a printed number is a literal")
+    format!("{number:?}")
+        .parse()
+        .expect("a printed number is a literal")
 }
 
 /// A string literal, raw where that spares escapes.
 pub fn string(text: &str) -> Literal {
     let is_better_raw = text.contains(['"', '\\']) && !text.contains(is_hidden);
-    let fence = ["", "#", "##"].into_iter().find(|it| !text.contains(&format!("\"{it}")));
+    let fence = ["", "#", "##"]
+        .into_iter()
+        .find(|it| !text.contains(&format!("\"{it}")));
     match fence.filter(|_| is_better_raw) {
-        Some(fence) => format!("r{fence}\"{text}\"{fence}").parse().expect("the fence is free"),
+        Some(fence) => format!("r{fence}\"{text}\"{fence}")
+            .parse()
+            .expect("the fence is free"),
         None => Literal::string(text),
     }
 }
@@ -56,14 +62,18 @@ pub fn docs(docs: &Docs, description: Option<&str>, fallback: &str) -> TokenStre
 }
 
 pub fn comment(markdown: &str) -> TokenStream {
-    let lines = markdown.trim().lines().map(|line| format!(" {line}").trim_end().to_owned());
+    let lines = markdown
+        .trim()
+        .lines()
+        .map(|line| format!(" {line}").trim_end().to_owned());
     quote!(#(#[doc = #lines])*)
 }
 
 /// `text` as a code span, on one line.
 pub fn code(text: &str) -> String {
     let mut visible = String::new();
-    text.chars().for_each(|character| push_visibly(&mut visible, character));
+    text.chars()
+        .for_each(|character| push_visibly(&mut visible, character));
     match text.is_empty() || text.contains('`') {
         true => format!("\"{}\"", as_markdown(&visible)),
         false => format!("`{visible}`"),

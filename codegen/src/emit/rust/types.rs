@@ -35,7 +35,10 @@ pub fn file(rust: &Spelling<'_>) -> Vec<TokenStream> {
             Item::Struct(object) => {
                 let constructor = constructors::of(rust, id, object);
                 let conversions = conversions::to_bases(rust, id, object);
-                (structure(rust, id, object), [vec![constructor], conversions].concat())
+                (
+                    structure(rust, id, object),
+                    [vec![constructor], conversions].concat(),
+                )
             }
             Item::Enum(list) => (enumeration(rust, id, list), Vec::new()),
             Item::Union(it) => (union(rust, id, it), conversions::from_members(rust, id, it)),
@@ -56,22 +59,28 @@ pub fn file(rust: &Spelling<'_>) -> Vec<TokenStream> {
 
 fn structure(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> TokenStream {
     let (slots, extra) = slots(object);
-    let fields = slots.iter().filter(|slot| !slot.field.fixed_tag).map(|slot| {
-        let (name, field) = (&slot.ident, slot.field);
-        let fallback = format!("The {} field.", code(&field.name));
-        let docs = text::docs(&field.ty.docs, rust.model.description(&field.ty), &fallback);
-        let default = match &field.presence {
-            Presence::Default(value) => {
-                let note = text::comment(&format!("Defaults to {}.", code(&value.to_string())));
-                quote!(#[doc = ""] #note)
-            }
-            Presence::Required | Presence::Optional => quote!(),
-        };
-        let ty = rust.field(id, field);
-        quote!(#docs #default pub #name: #ty,)
-    });
+    let fields = slots
+        .iter()
+        .filter(|slot| !slot.field.fixed_tag)
+        .map(|slot| {
+            let (name, field) = (&slot.ident, slot.field);
+            let fallback = format!("The {} field.", code(&field.name));
+            let docs = text::docs(&field.ty.docs, rust.model.description(&field.ty), &fallback);
+            let default = match &field.presence {
+                Presence::Default(value) => {
+                    let note = text::comment(&format!("Defaults to {}.", code(&value.to_string())));
+                    quote!(#[doc = ""] #note)
+                }
+                Presence::Required | Presence::Optional => quote!(),
+            };
+            let ty = rust.field(id, field);
+            quote!(#docs #default pub #name: #ty,)
+        });
     let extra = extra.zip(object.extra.kept()).map(|(name, values)| {
-        let (docs, ty) = (text::comment("The keys that are not fields."), rust.map(values));
+        let (docs, ty) = (
+            text::comment("The keys that are not fields."),
+            rust.map(values),
+        );
         quote!(#docs pub #name: #ty,)
     });
     let default = constructors::derives_default(object).then(|| quote!(Default,));
@@ -84,7 +93,10 @@ fn structure(rust: &Spelling<'_>, id: DefinitionId, object: &Object) -> TokenStr
 
 fn enumeration(rust: &Spelling<'_>, id: DefinitionId, list: &Enum) -> TokenStream {
     let (listed, unlisted) = variants(list);
-    let docs = list.values.iter().map(|value| text::comment(&code(&value.to_string())));
+    let docs = list
+        .values
+        .iter()
+        .map(|value| text::comment(&code(&value.to_string())));
     let copy = unlisted.is_none().then(|| quote!(Copy,));
     let unlisted = unlisted.map(|name| {
         let (docs, string) = (text::comment("Any other string."), rust.std("String"));
@@ -99,12 +111,20 @@ fn enumeration(rust: &Spelling<'_>, id: DefinitionId, list: &Enum) -> TokenStrea
 
 fn union(rust: &Spelling<'_>, id: DefinitionId, union: &Union) -> TokenStream {
     let members = union.members.iter().map(|member| {
-        let tags: Vec<String> = member.tags.iter().map(|tag| code(&tag.to_string())).collect();
+        let tags: Vec<String> = member
+            .tags
+            .iter()
+            .map(|tag| code(&tag.to_string()))
+            .collect();
         let fallback = match &union.tag {
             Some(tag) => format!("When {} is {}.", code(tag), tags.join(" or ")),
             None => "One of the forms that the value may take.".to_owned(),
         };
-        let docs = text::docs(&member.ty.docs, rust.model.description(&member.ty), &fallback);
+        let docs = text::docs(
+            &member.ty.docs,
+            rust.model.description(&member.ty),
+            &fallback,
+        );
         let (name, ty) = (ident(&member.ident), rust.ty(id, &member.ty));
         quote!(#docs #name(#ty),)
     });

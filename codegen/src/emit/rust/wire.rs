@@ -11,9 +11,11 @@ use crate::model::{DefinitionId, Kind, Model, Object, Presence, Side, Type};
 
 pub fn file(rust: &Spelling<'_>) -> Vec<TokenStream> {
     // rustc proves `Send` to a limited depth but remembers its proofs, so the innermost go first.
-    let references = |ty: &Type| ty.references().map(|id| id.0).collect();
-    let edges: Vec<Vec<usize>> = rust.model.definitions.iter().map(|it| references(&it.ty)).collect();
-    let ids = graph::components(&edges).into_iter().flatten().map(DefinitionId);
+    let components = graph::components(&graph::references(rust.model));
+    let ids = components
+        .into_iter()
+        .flat_map(|it| it.nodes)
+        .map(DefinitionId);
     let impls: Vec<TokenStream> = ids.filter_map(|id| impls(rust, id)).collect();
     let imports = (!impls.is_empty()).then(|| {
         quote! {
@@ -33,18 +35,27 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
             let (slots, extra) = slots(object);
             let (tags, fields): (Vec<_>, Vec<_>) = slots.iter().partition(|it| it.field.fixed_tag);
             let tags = (!tags.is_empty()).then(|| {
-                let (indices, idents) = (tags.iter().map(|it| text::index(it.index)), tags.iter().map(|it| &it.ident));
+                let (indices, idents) = (
+                    tags.iter().map(|it| text::index(it.index)),
+                    tags.iter().map(|it| &it.ident),
+                );
                 quote!(tags[#(#indices => #idents),*])
             });
-            let fields = fields.iter().map(|&Slot { index, ident, field }| {
-                let presence = match (&field.presence, field.ty.nullable) {
-                    (Presence::Optional, true) => quote!(Patched),
-                    (Presence::Optional, false) => quote!(Optional),
-                    _ => quote!(Always),
-                };
-                let (index, via) = (text::index(*index), via(&field.ty));
-                quote!(#index => #presence(#ident #via))
-            });
+            let fields = fields.iter().map(
+                |&Slot {
+                     index,
+                     ident,
+                     field,
+                 }| {
+                    let presence = match (&field.presence, field.ty.nullable) {
+                        (Presence::Optional, true) => quote!(Patched),
+                        (Presence::Optional, false) => quote!(Optional),
+                        _ => quote!(Always),
+                    };
+                    let (index, via) = (text::index(*index), via(&field.ty));
+                    quote!(#index => #presence(#ident #via))
+                },
+            );
             let extra = extra.zip(object.extra.kept()).map(|(extra, values)| {
                 let via = via(values);
                 quote!(others(#extra #via))
@@ -54,7 +65,10 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
         Item::Enum(list) => {
             let (listed, unlisted) = variants(list);
             let unlisted = unlisted.map(|unlisted| quote!(others(#unlisted)));
-            let listed = listed.iter().zip(indices).map(|(it, index)| quote!(#index => #it));
+            let listed = listed
+                .iter()
+                .zip(indices)
+                .map(|(it, index)| quote!(#index => #it));
             quote!(listed!(#name { #(#listed),* } #unlisted);)
         }
         Item::Union(union) => {
@@ -65,7 +79,11 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
             quote!(members!(#name { #(#members),* });)
         }
         Item::TupleStruct(items) => {
-            let items = items.iter().map(via).zip(indices).map(|(via, index)| quote!(#index #via));
+            let items = items
+                .iter()
+                .map(via)
+                .zip(indices)
+                .map(|(via, index)| quote!(#index #via));
             quote!(tuple!(#name(#(#items),*));)
         }
         Item::Newtype => {
@@ -94,10 +112,13 @@ fn is_form(model: &Model, object: &Object) -> bool {
         Kind::Enum(list) => !list.open && list.values.iter().all(|value| value.is_string()),
         _ => false,
     };
-    object.fields.iter().all(|field| match &model.resolve(&field.ty).kind {
-        _ if field.ty.nullable => false,
-        Kind::Boolean | Kind::Integer | Kind::Number | Kind::String => true,
-        Kind::Array(items) => !items.nullable && is_choice(items),
-        _ => is_choice(&field.ty),
-    })
+    object
+        .fields
+        .iter()
+        .all(|field| match &model.resolve(&field.ty).kind {
+            _ if field.ty.nullable => false,
+            Kind::Boolean | Kind::Integer | Kind::Number | Kind::String => true,
+            Kind::Array(items) => !items.nullable && is_choice(items),
+            _ => is_choice(&field.ty),
+        })
 }

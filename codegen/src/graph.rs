@@ -3,10 +3,10 @@
 use crate::model::Model;
 
 /// For each node, the nodes that it leads to.
-pub(super) type Edges = [Vec<usize>];
+pub(crate) type Edges = [Vec<usize>];
 
 /// Nodes that all lead to one another.
-pub(super) struct Component {
+pub(crate) struct Component {
     /// In ascending order.
     pub nodes: Vec<usize>,
     /// False for a lone node that does not lead to itself.
@@ -14,7 +14,7 @@ pub(super) struct Component {
 }
 
 /// The strongly connected components (Tarjan), each after all those that it leads to.
-pub(super) fn components(edges: &Edges) -> Vec<Component> {
+pub(crate) fn components(edges: &Edges) -> Vec<Component> {
     const FINISHED: usize = usize::MAX;
     // For a node on `open`, the lowest position there that it is known to lead to.
     let mut lowest: Vec<Option<usize>> = vec![None; edges.len()];
@@ -53,7 +53,7 @@ pub(super) fn components(edges: &Edges) -> Vec<Component> {
 }
 
 /// The same edges, pointing the other way.
-pub(super) fn reversed(edges: &Edges) -> Vec<Vec<usize>> {
+pub(crate) fn reversed(edges: &Edges) -> Vec<Vec<usize>> {
     let mut reversed = vec![Vec::new(); edges.len()];
     for (from, targets) in edges.iter().enumerate() {
         targets.iter().for_each(|&to| reversed[to].push(from));
@@ -62,7 +62,7 @@ pub(super) fn reversed(edges: &Edges) -> Vec<Vec<usize>> {
 }
 
 /// For each node, whether it is a goal or leads to one.
-pub(super) fn reaching(edges: &Edges, is_goal: impl Fn(usize) -> bool) -> Vec<bool> {
+pub(crate) fn reaching(edges: &Edges, is_goal: impl Fn(usize) -> bool) -> Vec<bool> {
     let sources = reversed(edges);
     let mut reaches = vec![false; edges.len()];
     let mut pending: Vec<usize> = (0..edges.len()).filter(|&node| is_goal(node)).collect();
@@ -75,14 +75,14 @@ pub(super) fn reaching(edges: &Edges, is_goal: impl Fn(usize) -> bool) -> Vec<bo
 }
 
 /// From each definition to those that it refers to.
-pub(super) fn references(model: &Model) -> Vec<Vec<usize>> {
+pub(crate) fn references(model: &Model) -> Vec<Vec<usize>> {
     let definitions = model.definitions.iter();
     definitions
         .map(|it| it.ty.references().map(|id| id.0).collect())
         .collect()
 }
 
-pub(super) fn mark_recursive(model: &mut Model) {
+pub(crate) fn mark_recursive(model: &mut Model) {
     for component in components(&references(model)) {
         for node in component.nodes {
             model.definitions[node].recursive = component.is_cycle;

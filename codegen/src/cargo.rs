@@ -1,0 +1,183 @@
+//! The compiler as a build script. Nothing else knows about Cargo.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, io, process};
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::emit::{self, Artifacts};
+use crate::output::Plan;
+use crate::project::Project;
+use crate::render::{Position, Renderer};
+use crate::wording::printable;
+
+/// Cargo shows warnings on every build, so more than these are only counted.
+const MAX_WARNINGS: usize = 5;
+
+/// Compiles `specs/` for `toolspec::include_tools!()`, and refreshes `generated/`.
+///
+/// Call it from `build.rs`. A mistake in the specs is printed, and ends the process with a failure.
+pub fn build() {
+    Builder::new().run();
+}
+
+/// [`build`], with options. Paths are relative to the crate's root.
+///
+/// ```no_run
+/// // build.rs, for `toolspec::include_tools!("admin")`
+/// toolspec_codegen::Builder::new()
+///     .name("admin")
+///     .specs("admin/specs")
+///     .generated("admin/generated")
+///     .run();
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing is compiled until `run` is called"]
+pub struct Builder {
+    name: String,
+    specs: PathBuf,
+    generated: Option<PathBuf>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Builder {
+    /// The options of [`build`].
+    pub fn new() -> Self {
+        Self {
+            name: "tools".into(),
+            specs: "specs".into(),
+            generated: Some("generated".into()),
+        }
+    }
+
+    /// What `include_tools!` calls these specs, where a crate has several sets.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// A folder of specs or one file, in place of `specs`.
+    pub fn specs(mut self, path: impl Into<PathBuf>) -> Self {
+        self.specs = path.into();
+        self
+    }
+
+    /// Where the copy for people and other languages goes, in place of `generated`.
+    pub fn generated(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.generated = Some(folder.into());
+        self
+    }
+
+    /// Generates only the Rust that is compiled, and writes nothing into the crate.
+    pub fn rust_only(mut self) -> Self {
+        self.generated = None;
+        self
+    }
+
+    /// Compiles the specs. A mistake in them is printed, and ends the process with a failure.
+    pub fn run(self) {
+        let started = SystemTime::now();
+        let project = Project::load(&self.specs);
+        report(&project);
+        let Some(model) = project.model.as_ref().filter(|_| !project.has_errors()) else {
+            process::exit(1);
+        };
+        watch(&self.specs);
+        let generated = self.generated.as_deref().filter(|_| owns_source_tree());
+        let artifacts = match generated {
+            Some(_) => emit::all(model),
+            None => {
+                let mut artifacts = Artifacts::new();
+                emit::rust::emit(model, &mut artifacts);
+                artifacts
+            }
+        };
+        let written = self
+            .write_rust(&artifacts)
+            .and_then(|()| generated.map_or(Ok(()), |folder| refresh(folder, &artifacts, started)));
+        if let Err(error) = written {
+            println!("cargo::error={}", printable(&error.to_string()));
+            process::exit(1);
+        }
+    }
+
+    fn write_rust(&self, artifacts: &Artifacts) -> io::Result<()> {
+        let out_dir = env::var_os("OUT_DIR")
+            .ok_or_else(|| io::Error::other("OUT_DIR is not set: call this from build.rs"))?;
+        let rust = artifacts.iter().filter_map(|(path, text)| {
+            Some((path.strip_prefix("rust/")?.to_owned(), text.clone()))
+        });
+        let folder = Path::new(&out_dir).join("toolspec").join(&self.name);
+        Plan::new(&folder, &rust.collect()).apply(None)
+    }
+}
+
+fn refresh(folder: &Path, artifacts: &Artifacts, started: SystemTime) -> io::Result<()> {
+    let plan = Plan::new(folder, artifacts);
+    // Cargo runs a script again when a file that it watches is newer than the script's last start.
+    match plan.apply(Some(started - Duration::from_secs(60))) {
+        Ok(()) => plan.files().for_each(|file| watch(&file)),
+        Err(error) if is_read_only(&error) => {
+            println!(
+                "cargo::warning={} is out of date and read-only",
+                folder.display()
+            );
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(())
+}
+
+fn is_read_only(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem
+    )
+}
+
+fn watch(path: &Path) {
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+/// False when the crate is downloaded, vendored, being packaged or being built by docs.rs.
+fn owns_source_tree() -> bool {
+    println!("cargo::rerun-if-env-changed=DOCS_RS");
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let is_copy = ["Cargo.toml.orig", ".cargo-checksum.json"]
+        .iter()
+        .any(|it| root.join(it).exists());
+    let is_downloaded = cargo_home.is_some_and(|home| root.starts_with(home));
+    !is_copy && !is_downloaded && env::var_os("DOCS_RS").is_none()
+}
+
+/// A directive is one line, so the excerpts go to stderr, which Cargo shows when the script fails.
+fn report(project: &Project) {
+    let renderer = Renderer::new(&project.sources);
+    let line = |diagnostic: &Diagnostic| {
+        let file = project.sources[diagnostic.span.file].path.display();
+        let Position { line, column } = renderer.position(diagnostic.span);
+        let Diagnostic { message, code, .. } = diagnostic;
+        printable(&format!("{file}:{line}:{column}: {message} [{code}]"))
+    };
+    let (errors, warnings): (Vec<_>, Vec<_>) = project
+        .diagnostics
+        .iter()
+        .partition(|it| it.severity == Severity::Error);
+    for error in errors {
+        println!("cargo::error={}", line(error));
+        eprintln!("{}\n", renderer.render(error));
+    }
+    for warning in warnings.iter().take(MAX_WARNINGS) {
+        println!("cargo::warning={}", line(warning));
+    }
+    if let Some(more @ 1..) = warnings.len().checked_sub(MAX_WARNINGS) {
+        println!("cargo::warning=and {more} more; `toolspec check` shows them all");
+    }
+}
