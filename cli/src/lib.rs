@@ -4,10 +4,9 @@
 
 mod build;
 mod check;
+mod editor_schema;
 mod report;
 mod stubs;
-
-pub mod editor_schema;
 
 use std::process::ExitCode;
 use std::{fmt, io};
@@ -27,6 +26,9 @@ enum Command {
     Check(check::Args),
     Build(build::Args),
     Stubs(stubs::Args),
+    /// Print the JSON Schema of the spec format, for editors
+    #[command(after_help = "Example:\n  toolspec schema > toolspec.schema.json")]
+    Schema,
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(toolspec completions bash)")]
     Completions {
@@ -74,6 +76,11 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Check(args) => check::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Stubs(args) => stubs::run(&args),
+        Command::Schema => {
+            let text = format!("{:#}\n", editor_schema::document());
+            io::Write::write_all(&mut io::stdout(), text.as_bytes())?;
+            Ok(Outcome::Fine)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "toolspec", &mut script);
