@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    toolspec_codegen::build()
+}

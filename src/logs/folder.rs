@@ -1,0 +1,149 @@
+//! Walking the log folder, and never leaving it.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::io::{self, BufReader, Seek, SeekFrom};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use cap_std::fs::Dir;
+use toolspec::{Context, ToolError};
+
+use super::entry::Entry;
+use super::filter::Filter;
+use super::reader::{Position, Reader};
+use crate::tools::SkippedFile;
+
+/// The `maxItems` of `skipped`.
+const MAX_SKIPPED: usize = 20;
+
+const NOT_TEXT: [&str; 7] = ["bz2", "gz", "journal", "lz4", "xz", "zip", "zst"];
+
+/// The folder that holds the logs.
+///
+/// Every path is opened through a [`Dir`], which refuses `..`, absolute paths and links that lead
+/// outside it. Checking a path and then opening it would leave a moment to swap it for a link.
+#[derive(Clone)]
+pub struct LogFolder(Arc<Dir>);
+
+impl LogFolder {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
+        Ok(Self(Arc::new(dir)))
+    }
+
+    /// Shows `visit` each entry from `start` on that passes the filter, until it breaks or the call
+    /// is cancelled. Returns the files that could not be read.
+    pub fn scan(
+        &self,
+        filter: &Filter,
+        start: &Position,
+        cx: &Context,
+        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+    ) -> Result<Vec<SkippedFile>, ToolError> {
+        let mut listing = self.list(filter.path.as_deref().unwrap_or("."))?;
+        let mut visit = |entry: &Entry| {
+            if cx.is_cancelled() {
+                ControlFlow::Break(())
+            } else if filter.accepts(entry) {
+                visit(entry)
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        for file in std::mem::take(&mut listing.files).split_off(&*start.file) {
+            let from = if *file == *start.file {
+                start.clone()
+            } else {
+                Position::start_of(&file)
+            };
+            match self.read(from, &mut visit) {
+                Ok(ControlFlow::Break(())) => break,
+                Ok(ControlFlow::Continue(())) => {}
+                Err(error) => listing.skip(file, error),
+            }
+        }
+        Ok(listing.skipped)
+    }
+
+    fn read(
+        &self,
+        from: Position,
+        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+    ) -> io::Result<ControlFlow<()>> {
+        let path = Path::new(&*from.file);
+        if path
+            .extension()
+            .and_then(OsStr::to_str)
+            .is_some_and(|ending| NOT_TEXT.contains(&ending))
+        {
+            return Err(io::Error::other("compressed or binary"));
+        }
+        let mut file = self.0.open(path)?;
+        file.seek(SeekFrom::Start(from.offset))?;
+        let mut reader = Reader::new(BufReader::new(file), from);
+        while let Some(entry) = reader.read_entry()? {
+            if visit(&entry).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn list(&self, path: &str) -> Result<Listing, ToolError> {
+        let mut listing = Listing::default();
+        match self.0.metadata(path) {
+            Ok(found) if found.is_file() => listing.files = [path.to_owned()].into(),
+            Ok(found) if found.is_dir() => self.walk(path.trim_end_matches('/'), &mut listing),
+            // One message for every cause, so that it says nothing of what lies outside.
+            _ => {
+                let message = "must be a file or folder inside the log folder; summarize_logs lists the files";
+                return Err(ToolError::invalid_argument("$.path", message));
+            }
+        }
+        Ok(listing)
+    }
+
+    /// Links are passed over: what they point to is either listed under its own name, or outside.
+    fn walk(&self, folder: &str, listing: &mut Listing) {
+        let walked = self.0.read_dir(folder).and_then(|mut children| {
+            children.try_for_each(|child| {
+                let child = child?;
+                let name = child.file_name().to_string_lossy().into_owned();
+                let path = if folder == "." {
+                    name
+                } else {
+                    format!("{folder}/{name}")
+                };
+                let kind = child.file_type()?;
+                if kind.is_dir() {
+                    self.walk(&path, listing);
+                } else if kind.is_file() {
+                    listing.files.insert(path);
+                }
+                Ok(())
+            })
+        });
+        if let Err(error) = walked {
+            listing.skip(folder.to_owned(), error);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Listing {
+    files: BTreeSet<String>,
+    skipped: Vec<SkippedFile>,
+}
+
+impl Listing {
+    fn skip(&mut self, file: String, error: io::Error) {
+        if self.skipped.len() < MAX_SKIPPED {
+            self.skipped.push(SkippedFile {
+                file,
+                reason: error.to_string(),
+            });
+        }
+    }
+}
