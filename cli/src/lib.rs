@@ -8,6 +8,8 @@ mod editor_schema;
 mod report;
 mod stubs;
 
+pub mod import;
+
 use std::process::ExitCode;
 use std::{fmt, io};
 
@@ -25,6 +27,7 @@ Exit status: 0 fine, 1 findings, 2 wrong usage."
 enum Command {
     Check(check::Args),
     Build(build::Args),
+    Import(import::command::Args),
     Stubs(stubs::Args),
     /// Print the JSON Schema of the spec format, for editors
     #[command(after_help = "Example:\n  toolspec schema > toolspec.schema.json")]
@@ -75,6 +78,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Check(args) => check::run(&args),
         Command::Build(args) => build::run(&args),
+        Command::Import(args) => import::command::run(&args),
         Command::Stubs(args) => stubs::run(&args),
         Command::Schema => {
             let text = format!("{:#}\n", editor_schema::document());

@@ -1,0 +1,101 @@
+//! Objects and maps.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::Converter;
+use crate::import::schema::{Keywords, Types, both, keywords_of, list, take};
+use crate::import::spec::{Extra, Field, Kind, Object, Type};
+
+impl Converter<'_> {
+    /// Converts a schema of `type: object` that has only the keywords of objects.
+    pub(super) fn object(&mut self, schema: Value) -> Type {
+        let mut rest = keywords_of(&schema);
+        let constraints = take(&mut rest, |it| {
+            ["minProperties", "maxProperties"].contains(&it)
+        });
+        rest.retain(|keyword, _| {
+            !["type", "properties", "required", "propertyNames"].contains(&keyword.as_str())
+        });
+
+        let mut properties = keywords_of(&schema["properties"]);
+        let others = match rest.contains_key("patternProperties") {
+            false => rest.shift_remove("additionalProperties"),
+            // Which keys are additional then depends on the patterns, and on the fields' names.
+            true => {
+                if rest.contains_key("additionalProperties") && !properties.is_empty() {
+                    let names = properties.keys().map(|name| (name.clone(), json!(true)));
+                    rest.insert("properties".to_owned(), names.collect::<Keywords>().into());
+                }
+                None
+            }
+        };
+        let required: Vec<&str> = list(&schema["required"])
+            .iter()
+            .filter_map(Value::as_str)
+            .collect();
+        for &name in &required {
+            properties
+                .entry(name)
+                .or_insert(others.clone().unwrap_or(json!(true)));
+        }
+        let required: HashSet<&str> = required.into_iter().collect();
+
+        let is_never = |schema: &Value| self.definitions.types(schema) == Types::NONE;
+        let extra = match &others {
+            Some(others) if is_never(others) => {
+                properties.retain(|name, it| required.contains(name.as_str()) || !is_never(it));
+                Extra::Closed
+            }
+            Some(others) => Extra::Kept(Box::new(self.convert(others))),
+            None if properties.is_empty()
+                || !constraints.is_empty()
+                || schema.get("propertyNames").is_some() =>
+            {
+                Extra::any()
+            }
+            None => Extra::Open,
+        };
+        let fields = properties
+            .iter()
+            .map(|(name, it)| self.field(name, it, required.contains(name.as_str())));
+        let fields = fields.collect();
+        let keys = schema
+            .get("propertyNames")
+            .map(|it| self.convert(&both(it, &json!({ "type": "string" }))));
+        let object = Object {
+            fields,
+            extra,
+            keys: keys.map(Box::new),
+        };
+        Type {
+            constraints,
+            ..Type::new(Kind::Object(object), schema)
+        }
+        .with_rule(rest)
+    }
+
+    fn field(&mut self, name: &str, schema: &Value, required: bool) -> Field {
+        let mut ty = self.named(name, schema);
+        if required {
+            if ty.notes.shift_remove("default").is_some() {
+                let place = format!("{}.{name}", self.place.join("."));
+                self.warnings
+                    .add(place, "dropped the default of a required field");
+            }
+        } else if let Some(default) = self
+            .definitions
+            .chain(schema)
+            .find_map(|it| it.get("default"))
+        {
+            // In a spec, only a field can have one.
+            ty.notes.insert("default".to_owned(), default.clone());
+        }
+        Field {
+            name: name.to_owned(),
+            ty,
+            required,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `enum` and `const`.
+
+use serde_json::{Value, json};
+
+use super::Converter;
+use crate::import::schema::{Types, keywords_of, listed_values};
+use crate::import::spec::{Kind, Type};
+
+impl Converter<'_> {
+    /// The enum of those listed values, other than null, that the rest of the schema accepts.
+    pub(super) fn listed(&self, schema: &Value) -> Option<Type> {
+        let types = Types::declared(schema) - Types::NULL;
+        let mut values = listed_values(schema)?.to_vec();
+        values.retain(|it| types.contains(Types::of(it)));
+        if keywords_of(schema)
+            .keys()
+            .filter(|it| *it != "type")
+            .count()
+            > 1
+        {
+            let options = jsonschema::draft202012::options().should_validate_formats(true);
+            let Ok(validator) = options.build(&self.definitions.document(schema)) else {
+                return Some(Type::untyped(schema.clone()));
+            };
+            values.retain(|it| validator.is_valid(it));
+        }
+        Some(match values.is_empty() {
+            true if self.definitions.accepts_null(schema) => enumeration(vec![Value::Null]),
+            true => Type::untyped(false.into()),
+            false => enumeration(values),
+        })
+    }
+}
+
+/// The type that has just these values.
+pub(super) fn enumeration(mut values: Vec<Value>) -> Type {
+    let mut seen = std::collections::HashSet::new();
+    values.retain(|it| seen.insert(it.clone()));
+    let source = json!({ "enum": values });
+    Type::new(
+        Kind::Enum {
+            values,
+            open: false,
+        },
+        source,
+    )
+}

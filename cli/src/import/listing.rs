@@ -1,0 +1,128 @@
+//! Reads tool definitions in the shapes that MCP and the model APIs give them.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Map, Value, json};
+
+use super::report::Warnings;
+
+/// One tool, whatever shape it came in.
+pub struct Listed {
+    pub name: String,
+    /// Its description and the like, under their keys in a spec.
+    pub details: Map<String, Value>,
+    pub input: Value,
+    pub output: Option<Value>,
+}
+
+/// The tools in the text of a file.
+pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Vec<Listed>> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let document: Value = serde_json::from_str(text).context("this is not JSON")?;
+    if let Some(error) = document.get("error").filter(|it| !it.is_null()) {
+        bail!("this is an error and not a list of tools: {error}");
+    }
+    let result = document.get("result").unwrap_or(&document);
+    if result["nextCursor"].is_string() {
+        warnings.add(
+            "nextCursor",
+            "this is one page of a longer list; import the running server to get all of it",
+        );
+    }
+    let entries = [result, &result["tools"], &result["functions"]]
+        .into_iter()
+        .find_map(Value::as_array);
+    match entries {
+        Some(entries) => read(entries, warnings),
+        None if result.get("name").or(result.get("function")).is_some() => {
+            read(std::slice::from_ref(result), warnings)
+        }
+        None => {
+            bail!("found no tools: expected a list of them, or an object with one under `tools`")
+        }
+    }
+}
+
+/// The tools in a list of definitions.
+pub fn read(entries: &[Value], warnings: &mut Warnings) -> Result<Vec<Listed>> {
+    let mut tools = Vec::new();
+    let mut names = HashSet::new();
+    for (number, entry) in (1..).zip(entries) {
+        if let Some(kind) = entry["type"]
+            .as_str()
+            .filter(|it| !["function", "custom"].contains(it))
+        {
+            warnings.add(kind, "skipped a tool that is built into a model's API");
+            continue;
+        }
+        let entry = entry.get("function").unwrap_or(entry);
+        let name = entry["name"]
+            .as_str()
+            .with_context(|| format!("tool number {number} has no name"))?;
+        ensure!(names.insert(name), "two tools are named {name:?}");
+        tools.push(tool(name, entry, warnings)?);
+    }
+    ensure!(!tools.is_empty(), "the list has no tools");
+    Ok(tools)
+}
+
+fn tool(name: &str, entry: &Value, warnings: &mut Warnings) -> Result<Listed> {
+    let mut tool = Listed {
+        name: name.to_owned(),
+        details: Map::new(),
+        input: json!({}),
+        output: None,
+    };
+    // SDKs that dump their own objects write null for what is absent.
+    for (key, value) in entry
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(_, it)| !it.is_null())
+    {
+        let mut value = value.clone();
+        let spec_key = match key.as_str() {
+            "name" | "type" => continue,
+            "inputSchema" | "input_schema" | "parameters" => {
+                ensure!(
+                    value.is_object() || value.is_boolean(),
+                    "the `{key}` of {name:?} is not a schema"
+                );
+                tool.input = value;
+                continue;
+            }
+            "outputSchema" | "output_schema" => {
+                tool.output = Some(value);
+                continue;
+            }
+            "title" | "description" | "icons" => key,
+            "annotations" => {
+                value
+                    .as_object_mut()
+                    .into_iter()
+                    .for_each(|it| it.retain(|_, hint| !hint.is_null()));
+                key
+            }
+            "_meta" | "meta" => "meta",
+            "input_examples" if value.is_array() => {
+                value = super::schema::list(&value)
+                    .iter()
+                    .map(|it| json!({ "input": it }))
+                    .collect();
+                "examples"
+            }
+            _ => {
+                warnings.add(
+                    name,
+                    format!("dropped the tool key {key:?}, which is not published"),
+                );
+                continue;
+            }
+        };
+        if value != json!({}) && value != json!([]) {
+            tool.details.insert(spec_key.to_owned(), value);
+        }
+    }
+    Ok(tool)
+}

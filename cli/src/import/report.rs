@@ -1,0 +1,136 @@
+//! What an import tells the user.
+
+use std::fmt;
+
+use super::spec::{Extra, Kind, Spec, Tool, Type};
+use crate::report::counted;
+
+/// How many places one line names.
+const PLACES_SHOWN: usize = 5;
+
+/// What was lost on the way. A loss that recurs is told once, with its places.
+#[derive(Debug, Default)]
+pub struct Warnings {
+    places_by_message: Vec<(String, Vec<String>)>,
+}
+
+impl Warnings {
+    /// Records a loss at a place such as `search.input.limit`.
+    pub fn add(&mut self, place: impl Into<String>, message: impl Into<String>) {
+        let (place, message) = (place.into(), message.into());
+        match self
+            .places_by_message
+            .iter_mut()
+            .find(|(known, _)| *known == message)
+        {
+            Some((_, places)) if places.contains(&place) => {}
+            Some((_, places)) => places.push(place),
+            None => self.places_by_message.push((message, vec![place])),
+        }
+    }
+
+    /// One line for each kind of loss.
+    pub fn into_lines(self) -> Vec<String> {
+        let line = |(message, places): (String, Vec<String>)| {
+            let shown = places
+                .iter()
+                .take(PLACES_SHOWN)
+                .map(|it| it.escape_debug().to_string());
+            let shown = shown.collect::<Vec<_>>().join(", ");
+            match places.len().saturating_sub(PLACES_SHOWN) {
+                0 => format!("{shown}: {message}"),
+                more => format!("{shown} and {more} more: {message}"),
+            }
+        };
+        self.places_by_message.into_iter().map(line).collect()
+    }
+}
+
+/// What messages call the place that these keys lead to in a spec.
+pub fn place(path: &[String]) -> String {
+    let keys = path.iter().enumerate().filter(|&(at, key)| match at {
+        0 => key != "tools" && key != "types",
+        _ => key != "properties" || path[at - 1] == "properties" || at + 1 == path.len(),
+    });
+    keys.map(|(_, key)| key.as_str())
+        .collect::<Vec<_>>()
+        .join(".")
+}
+
+/// How an import went.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many tools there are.
+    pub tools: usize,
+    /// How many need no `schema:`, in their input or their output.
+    pub typed_tools: usize,
+    /// How many need none in their input.
+    pub typed_inputs: usize,
+    /// How many accept unknown arguments only because their schemas did not say otherwise.
+    pub open_inputs: usize,
+    /// Each place in the specs that has a `schema:`.
+    pub rules: Vec<String>,
+}
+
+impl Summary {
+    pub(super) fn of(spec: &mut Spec) -> Self {
+        let is_typed = |ty: &Type| spec.reach([ty]).iter().all(|it| it.rule.is_none());
+        let is_open = |ty: &Type| match &ty.name().map_or(ty, |it| &spec.types[it]).kind {
+            Kind::Object(object) => matches!(object.extra, Extra::Open) && spec.stays_open(object),
+            _ => false,
+        };
+        let count =
+            |test: &dyn Fn(&Tool) -> bool| spec.tools.values().filter(|it| test(it)).count();
+        let mut summary = Self {
+            tools: spec.tools.len(),
+            typed_tools: count(&|tool| tool.sides().all(|(_, ty)| is_typed(ty))),
+            typed_inputs: count(&|tool| is_typed(&tool.input)),
+            open_inputs: count(&|tool| is_open(&tool.input)),
+            rules: Vec::new(),
+        };
+        for name in spec.used_types() {
+            summary.find_rules(&mut spec.types[&name], &["types".to_owned(), name]);
+        }
+        for (name, tool) in &mut spec.tools {
+            for (side, ty) in tool.sides_mut() {
+                summary.find_rules(ty, &["tools", name, side].map(str::to_owned));
+            }
+        }
+        summary
+    }
+
+    fn find_rules(&mut self, ty: &mut Type, path: &[String]) {
+        self.rules.extend(ty.rule.is_some().then(|| place(path)));
+        for (keys, child) in ty.children_mut() {
+            self.find_rules(child, &[path, &keys].concat());
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Imported {}, {} fully typed.",
+            counted(self.tools, "tool"),
+            self.typed_tools
+        )?;
+        if self.open_inputs > 0 {
+            write!(
+                f,
+                "\nUnknown arguments are still accepted by {} of them; `--close` refuses those.",
+                self.open_inputs
+            )?;
+        }
+        if !self.rules.is_empty() {
+            write!(
+                f,
+                "\nWorth a look, since part of the meaning is kept under `schema:`:"
+            )?;
+        }
+        self.rules
+            .iter()
+            .try_for_each(|place| write!(f, "\n  {}", place.escape_debug()))
+    }
+}

@@ -1,0 +1,233 @@
+//! Rewrites one document in draft 2020-12, without the keywords that mean nothing there.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+use super::document::{Document, child_place};
+use super::keywords::{Holds, holds};
+use super::link::Draft;
+use super::{Keywords, Scope, Types, keywords_of, list, reference, scope, take};
+use crate::import::report::Warnings;
+
+/// Keywords whose loss needs no warning: their work is done here, or by the compiler.
+const SPENT: [&str; 11] = [
+    "$anchor",
+    "$comment",
+    "$defs",
+    "$dynamicAnchor",
+    "$id",
+    "$recursiveAnchor",
+    "$schema",
+    "$vocabulary",
+    "additionalItems",
+    "definitions",
+    "discriminator",
+];
+
+/// The work on one document.
+pub struct Normalizer<'a> {
+    document: Document<'a>,
+    /// The tool's name, and `input` or `output`.
+    owner: (&'a str, &'a str),
+    /// The definitions of every document so far. Here a `$ref` names one by its index.
+    drafts: &'a mut Vec<Draft>,
+    indices: HashMap<String, usize>,
+    pending: Vec<(String, usize)>,
+    warnings: &'a mut Warnings,
+}
+
+impl<'a> Normalizer<'a> {
+    pub fn new(
+        root: &'a Value,
+        owner: (&'a str, &'a str),
+        drafts: &'a mut Vec<Draft>,
+        warnings: &'a mut Warnings,
+    ) -> Self {
+        Self {
+            document: Document::new(root),
+            owner,
+            drafts,
+            indices: HashMap::new(),
+            pending: Vec::new(),
+            warnings,
+        }
+    }
+
+    /// The document's root. All that it refers to is added to the drafts.
+    pub fn run(mut self) -> Result<Value> {
+        let whole = self.document.root;
+        let root = self.schema(whole, "")?;
+        while let Some((place, index)) = self.pending.pop() {
+            let target = whole.pointer(&place).context("a resolved place exists")?;
+            self.drafts[index].body = self.body(target, &place)?;
+        }
+        Ok(root)
+    }
+
+    fn schema(&mut self, schema: &Value, place: &str) -> Result<Value> {
+        match self.document.is_target(place) {
+            true => Ok(json!({ "$ref": self.define(place, place) })),
+            false => self.body(schema, place),
+        }
+    }
+
+    /// A reference, written at `from`, to the definition that stands for the schema at `place`.
+    fn define(&mut self, place: &str, from: &str) -> Value {
+        let index = *self.indices.entry(place.to_owned()).or_insert_with(|| {
+            self.pending.push((place.to_owned(), self.drafts.len()));
+            self.drafts.push(Draft::new(self.owner, place, from));
+            self.drafts.len() - 1
+        });
+        reference(&index.to_string())
+    }
+
+    fn body(&mut self, schema: &Value, place: &str) -> Result<Value> {
+        if schema.is_boolean() {
+            return Ok(schema.clone());
+        }
+        if !schema.is_object() {
+            self.warn(
+                place,
+                "read a schema that is neither an object nor a boolean as `any`",
+            );
+            return Ok(true.into());
+        }
+        let mut written = keywords_of(schema);
+        if written.contains_key("$ref") && self.document.references_stand_alone() {
+            written.retain(|key, _| key == "$ref" || scope(key) == Scope::Note);
+        }
+        self.refuse_dynamic_references(&mut written)?;
+        respell(&mut written);
+
+        let mut kept = Keywords::new();
+        for (keyword, mut value) in written {
+            let Some(holds) = self.vet(&keyword, &mut value, place) else {
+                continue;
+            };
+            if let ("$ref", Some(reference)) = (keyword.as_str(), value.as_str()) {
+                let target = self.document.resolve(place, reference)?;
+                value = self.define(&target, place);
+            }
+            let mut inner = Vec::new();
+            for (key, child) in holds.schemas(&value) {
+                let keyword = as_written(schema, &keyword);
+                inner.push(self.schema(child, &child_place(place, keyword, key.as_deref()))?);
+            }
+            for (child, normalized) in holds.schemas_mut(&mut value).into_iter().zip(inner) {
+                *child = normalized;
+            }
+            kept.insert(keyword, value);
+        }
+        kept.retain(|keyword, value| !says_nothing(keyword, value));
+        Ok(kept.into())
+    }
+
+    fn refuse_dynamic_references(&self, keywords: &mut Keywords) -> Result<()> {
+        for (keyword, value) in take(keywords, |it| {
+            ["$dynamicRef", "$recursiveRef"].contains(&it)
+        }) {
+            if !value.as_str().is_some_and(|it| self.document.is_static(it)) {
+                bail!("`{keyword}` {value} has several possible targets: make it a `$ref`");
+            }
+            if keywords.insert("$ref".to_owned(), value).is_some() {
+                bail!("`{keyword}` stands beside a `$ref`: put one of them in an `allOf`");
+            }
+        }
+        Ok(())
+    }
+
+    /// What the keyword holds, or nothing if it is to be dropped.
+    fn vet(&mut self, keyword: &str, value: &mut Value, place: &str) -> Option<Holds> {
+        let Some(holds) = holds(keyword) else {
+            if keyword == "nullable" && value == true {
+                self.warn(
+                    place,
+                    "dropped OpenAPI's `nullable`, which JSON Schema ignores; \
+                     write `nullable: true` where null should be accepted",
+                );
+            } else if !SPENT.contains(&keyword) {
+                self.warn(
+                    place,
+                    format!("dropped the keyword {keyword:?}, which checks nothing"),
+                );
+            }
+            return None;
+        };
+        if let (Holds::Count, Some(count)) = (holds, value.as_f64())
+            && value.is_f64()
+            && count >= 0.0
+            && Types::of(value) == Types::INTEGER
+        {
+            *value = (count as u64).into();
+        }
+        if let Err(fault) = holds.check(value) {
+            self.warn(place, format!("dropped a `{keyword}` that {fault}"));
+            return None;
+        }
+        Some(holds)
+    }
+
+    fn warn(&mut self, place: &str, message: impl Into<String>) {
+        let (tool, side) = self.owner;
+        let path = place.replace("/properties/", "/").replace('/', ".");
+        self.warnings.add(format!("{tool}.{side}{path}"), message);
+    }
+}
+
+/// Replaces the spellings of drafts 4 to 7, and of OpenAPI, with those of 2020-12.
+fn respell(keywords: &mut Keywords) {
+    if keywords.get("items").is_some_and(Value::is_array) {
+        rename(keywords, "items", "prefixItems");
+        rename(keywords, "additionalItems", "items");
+    }
+    for (bound, exclusive) in [
+        ("minimum", "exclusiveMinimum"),
+        ("maximum", "exclusiveMaximum"),
+    ] {
+        if let Some(&Value::Bool(excluded)) = keywords.get(exclusive) {
+            keywords.shift_remove(exclusive);
+            if excluded {
+                rename(keywords, bound, exclusive);
+            }
+        }
+    }
+    if let Some(Value::Object(dependencies)) = keywords.shift_remove("dependencies") {
+        let (names, schemas): (Keywords, Keywords) =
+            dependencies.into_iter().partition(|(_, it)| it.is_array());
+        keywords.entry("dependentRequired").or_insert(names.into());
+        keywords.entry("dependentSchemas").or_insert(schemas.into());
+    }
+    if let Some(example) = keywords.shift_remove("example") {
+        keywords.entry("examples").or_insert(json!([example]));
+    }
+}
+
+fn rename(keywords: &mut Keywords, from: &str, to: &str) {
+    if let Some(value) = keywords.shift_remove(from) {
+        keywords.insert(to.to_owned(), value);
+    }
+}
+
+/// The name that a keyword had before [`respell`], which is the one that references use.
+fn as_written<'a>(schema: &Value, keyword: &'a str) -> &'a str {
+    match keyword {
+        "prefixItems" if schema["items"].is_array() => "items",
+        "items" if schema["items"].is_array() => "additionalItems",
+        "dependentSchemas" if schema.get(keyword).is_none() => "dependencies",
+        _ => keyword,
+    }
+}
+
+fn says_nothing(keyword: &str, value: &Value) -> bool {
+    match keyword {
+        "properties" | "patternProperties" | "dependentRequired" | "dependentSchemas" => {
+            value == &json!({})
+        }
+        "required" | "examples" => list(value).is_empty(),
+        "uniqueItems" | "deprecated" => value == false,
+        "propertyNames" => value == &json!({ "type": "string" }) || super::is_trivial(value),
+        _ => false,
+    }
+}

@@ -1,0 +1,240 @@
+//! Compiles the spec, and backs off wherever the compiler refuses it.
+//!
+//! JSON Schema allows what the compiler does not: an empty range, a default that fails, a type with
+//! no finite value. Rather than know those rules too, an import takes each error back to the node
+//! that it is about, and drops the note or says the same under `schema:`.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+use serde_json::{Map, Value};
+use toolspec_codegen::model::{self, Model};
+use toolspec_codegen::project::Project;
+use toolspec_codegen::source::SourceFile;
+
+use super::{Kind, Spec, Type};
+use crate::import::report::{Warnings, place};
+use crate::import::schema::Types;
+use crate::import::yaml::Yaml;
+
+impl Spec {
+    /// The text of a file that compiles with no error, and its model.
+    pub fn compile(&mut self, warnings: &mut Warnings) -> Result<(String, Model)> {
+        loop {
+            self.name_signatures();
+            let yaml = Yaml::new(&self.document());
+            let source = SourceFile {
+                path: "tools.yaml".into(),
+                relative: "tools.yaml".to_owned(),
+                text: yaml.text.clone(),
+            };
+            let Project {
+                diagnostics, model, ..
+            } = Project::from_sources(vec![source]);
+            if let Some(model) = model {
+                let mut changed = false;
+                for offset in widened_unions(&model) {
+                    changed |= self.keep_exclusive(&yaml.path_at(offset));
+                }
+                if changed {
+                    continue;
+                }
+                return Ok((yaml.text, model));
+            }
+
+            let mut mended = HashSet::new();
+            let mut unmended = Vec::new();
+            // From the end, so that removing an item leaves the indices of the others as they are.
+            for error in diagnostics.iter().rev().filter(|it| it.is_error()) {
+                let path = yaml.path_at(error.span.start);
+                match self.mend(&path, &mut mended) {
+                    Some(Mended::Dropped(what)) => {
+                        warnings.add(place(&path), format!("dropped {what}: {}", error.message))
+                    }
+                    Some(Mended::Restated) => {}
+                    None => unmended.insert(
+                        0,
+                        format!("{}: {}", place(&path).escape_debug(), error.message),
+                    ),
+                }
+            }
+            if mended.is_empty() {
+                bail!(
+                    "the tools cannot be written as specs:\n  {}",
+                    unmended.join("\n  ")
+                );
+            }
+        }
+    }
+
+    /// Mends the node that holds `path`, unless its own path is in `mended` already.
+    fn mend(&mut self, path: &[String], mended: &mut HashSet<Vec<String>>) -> Option<Mended> {
+        let admits_only_objects = self
+            .type_at(path)
+            .map(|(ty, _)| ty.source.clone())
+            .map(|it| self.definitions.types(&it) == Types::OBJECT);
+        let (notes, rest) = match (self.type_at(path), path) {
+            (Some((ty, rest)), _) if rest.first().is_none_or(|key| !ty.notes.contains_key(key)) => {
+                let node = path[..path.len() - rest.len()].to_vec();
+                let done = mended.contains(&node) || loosen(ty, admits_only_objects == Some(true));
+                return done.then(|| mended.insert(node)).map(|_| Mended::Restated);
+            }
+            (Some((ty, rest)), _) => (
+                &mut ty.notes,
+                if rest[0] == "examples" {
+                    rest
+                } else {
+                    &rest[..1]
+                },
+            ),
+            (None, [tools, name, rest @ ..]) if tools == "tools" => {
+                (&mut self.tools.get_mut(name)?.details, rest)
+            }
+            (None, [server, ..]) if server == "server" => (&mut self.header, path),
+            _ => return None,
+        };
+        let rest = &rest[..rest.len().min(2)];
+        let start = path.iter().rposition(|it| Some(it) == rest.first())?;
+        if !mended.insert([&path[..start], rest].concat()) {
+            return Some(Mended::Restated);
+        }
+        remove(notes, rest).map(Mended::Dropped)
+    }
+
+    /// The innermost type that holds `path`, and the rest of the path.
+    fn type_at<'p>(&mut self, path: &'p [String]) -> Option<(&mut Type, &'p [String])> {
+        match path {
+            [types, name, rest @ ..] if types == "types" => {
+                Some(descend(self.types.get_mut(name)?, rest))
+            }
+            [tools, name, key, rest @ ..] if tools == "tools" => {
+                let (_, ty) = self
+                    .tools
+                    .get_mut(name)?
+                    .sides_mut()
+                    .find(|(side, _)| side == key)?;
+                // Fields written in place have no `properties` above them.
+                let field = ty
+                    .fields()
+                    .iter()
+                    .position(|it| Some(&it.name) == rest.first());
+                match field {
+                    Some(at) => Some(descend(ty.children_mut().swap_remove(at).1, &rest[1..])),
+                    None => Some((ty, rest)),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// Says outright that the objects in a union are open, so that it stays `oneOf` in an output.
+    fn keep_exclusive(&mut self, path: &[String]) -> bool {
+        let Some((union, _)) = self.type_at(path) else {
+            return false;
+        };
+        let mut names = Vec::new();
+        let mut changed = open_on_purpose(union, &mut names);
+        let mut seen = HashSet::new();
+        while let Some(name) = names.pop() {
+            if seen.insert(name.clone()) {
+                changed |= open_on_purpose(&mut self.types[&name], &mut names);
+            }
+        }
+        changed
+    }
+}
+
+enum Mended {
+    /// The meaning is the same.
+    Restated,
+    /// This is gone.
+    Dropped(String),
+}
+
+fn descend<'t, 'p>(ty: &'t mut Type, path: &'p [String]) -> (&'t mut Type, &'p [String]) {
+    match ty
+        .children_mut()
+        .iter()
+        .position(|(keys, _)| path.starts_with(keys))
+    {
+        Some(at) => {
+            let (keys, child) = ty.children_mut().swap_remove(at);
+            descend(child, &path[keys.len()..])
+        }
+        None => (ty, path),
+    }
+}
+
+/// Moves the type's constraints to its rule, or else all of it. False when nothing is left to move.
+fn loosen(ty: &mut Type, is_object: bool) -> bool {
+    if !ty.constraints.is_empty() {
+        let constraints = std::mem::take(&mut ty.constraints);
+        ty.add_rule(constraints);
+        return true;
+    }
+    let is_map = matches!(&ty.kind, Kind::Object(it) if it.fields.is_empty());
+    if matches!(ty.kind, Kind::Any) || is_map && ty.rule.as_ref() == Some(&ty.source) {
+        return false;
+    }
+    let loose = match is_object {
+        true => Type::untyped_object(ty.source.take()),
+        false => Type::untyped(ty.source.take()),
+    };
+    *ty = Type {
+        nullable: ty.nullable,
+        notes: std::mem::take(&mut ty.notes),
+        ..loose
+    };
+    true
+}
+
+/// Removes a note, or one entry of it, and says what that was.
+fn remove(notes: &mut Map<String, Value>, path: &[String]) -> Option<String> {
+    let key = path.first()?;
+    match (notes.get_mut(key)?, path.get(1)) {
+        (Value::Array(items), Some(index)) if items.len() > 1 => {
+            drop(items.remove(index.parse().ok()?))
+        }
+        (Value::Object(entries), Some(inner)) if entries.len() > 1 => {
+            drop(entries.shift_remove(inner)?)
+        }
+        _ => {
+            notes.shift_remove(key);
+            return Some(format!("the `{key}`"));
+        }
+    }
+    Some(format!("an entry of `{key}`"))
+}
+
+/// Where the `oneOf`s are that an output would publish as `anyOf`.
+fn widened_unions(model: &Model) -> Vec<usize> {
+    let mut pending: Vec<_> = model
+        .tools
+        .iter()
+        .filter_map(|it| Some(it.output.as_ref()?.definition))
+        .collect();
+    let mut seen = HashSet::new();
+    let mut offsets = Vec::new();
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) {
+            let ty = &model[id].ty;
+            pending.extend(ty.references());
+            if matches!(&ty.kind, model::Kind::Union(it) if it.exclusive && !it.exclusive_in_output)
+            {
+                offsets.push(ty.span.start);
+            }
+        }
+    }
+    offsets
+}
+
+/// Also collects the names that `ty` refers to. True if any object changed.
+fn open_on_purpose(ty: &mut Type, names: &mut Vec<String>) -> bool {
+    names.extend(ty.name().map(str::to_owned));
+    let changed = ty.keep_other_keys();
+    ty.children_mut()
+        .into_iter()
+        .fold(changed, |changed, (_, it)| {
+            open_on_purpose(it, names) | changed
+        })
+}

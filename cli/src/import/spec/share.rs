@@ -1,0 +1,164 @@
+//! Names the types that were written in place and need a name: those that recur, those nested too
+//! deep to read, and the members of a union that nothing else tells apart.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::signature::declare;
+use super::{Kind, Spec, Type};
+use crate::import::names::{Names, signature_name, singular};
+
+/// A type nested deeper than this is given a name. It also keeps specs within YAML's depth limit.
+const DEEPEST: usize = 6;
+
+/// What a type would be called, and what it is.
+type Identity = (String, Value);
+
+struct Sharer<'a> {
+    uses: HashMap<Identity, usize>,
+    given: HashMap<Identity, String>,
+    declared: IndexMap<String, Type>,
+    names: &'a mut Names,
+}
+
+impl Spec {
+    /// Gives those types their names.
+    pub fn share(&mut self) {
+        let mut roots: Vec<(String, &mut Type)> = Vec::new();
+        for (name, tool) in &mut self.tools {
+            roots.extend(
+                tool.sides_mut()
+                    .map(|(side, ty)| (signature_name(name, side), ty)),
+            );
+        }
+        roots.extend(self.types.iter_mut().map(|(name, ty)| (name.clone(), ty)));
+        let mut sharer = Sharer {
+            uses: HashMap::new(),
+            given: HashMap::new(),
+            declared: IndexMap::new(),
+            names: &mut self.names,
+        };
+        roots
+            .iter_mut()
+            .for_each(|(name, ty)| sharer.count(ty, name));
+        roots
+            .iter_mut()
+            .for_each(|(name, ty)| sharer.visit(ty, name, 0));
+        self.types.extend(sharer.declared);
+    }
+}
+
+impl Sharer<'_> {
+    fn count(&mut self, parent: &mut Type, parent_name: &str) {
+        for (name, ty) in named_children(parent, parent_name) {
+            if is_worth_sharing(ty) {
+                let uses = self
+                    .uses
+                    .entry((name.clone(), ty.source.clone()))
+                    .or_default();
+                *uses += 1;
+                // What is inside it will be written just once.
+                if *uses > 1 {
+                    continue;
+                }
+            }
+            self.count(ty, &name);
+        }
+    }
+
+    fn visit(&mut self, parent: &mut Type, parent_name: &str, depth: usize) {
+        let has_rivals = matches!(&parent.kind, Kind::Union { members, .. }
+            if members.iter().filter(|it| !it.fields().is_empty()).count() > 1);
+        for (name, ty) in named_children(parent, parent_name) {
+            let identity = (name.clone(), ty.source.clone());
+            let recurs = is_worth_sharing(ty) && self.uses.get(&identity) > Some(&1);
+            let is_deep =
+                depth >= DEEPEST && ty.children().iter().any(|it| !it.children().is_empty());
+            let is_nameless = has_rivals && !ty.fields().is_empty() && own_name(ty).is_none();
+            if !recurs && !is_deep && !is_nameless {
+                self.visit(ty, &name, depth + 1);
+                continue;
+            }
+            let (nullable, notes) = (
+                std::mem::take(&mut ty.nullable),
+                std::mem::take(&mut ty.notes),
+            );
+            match self.given.get(&identity) {
+                Some(given) => *ty = Type::new(Kind::Named(given.clone()), identity.1),
+                None => {
+                    let given = self.names.claim(&name, parent_name);
+                    self.visit(ty, &given, 0);
+                    declare(&mut self.declared, given.clone(), ty);
+                    self.given.insert(identity, given);
+                }
+            }
+            (ty.nullable, ty.notes) = (nullable, notes);
+        }
+    }
+}
+
+fn is_worth_sharing(ty: &Type) -> bool {
+    match &ty.kind {
+        Kind::Enum { values, .. } => values.len() > 2,
+        Kind::Object(object) => {
+            object.fields.len() > 1 || object.fields.iter().any(|it| !it.ty.fields().is_empty())
+        }
+        Kind::Union { members, .. } => members
+            .iter()
+            .any(|it| it.name().is_some() || !it.fields().is_empty()),
+        _ => false,
+    }
+}
+
+/// The types inside `parent`, each with what it would be called.
+fn named_children<'a>(parent: &'a mut Type, parent_name: &str) -> Vec<(String, &'a mut Type)> {
+    let members: Vec<String> = match &parent.kind {
+        Kind::Union { members, .. } => members
+            .iter()
+            .map(|it| member_name(it, members, parent_name))
+            .collect(),
+        _ => Vec::new(),
+    };
+    let children = parent.children_mut().into_iter().enumerate();
+    let name = |at: usize, keys: &[String]| match keys[0].as_str() {
+        "properties" => keys[1].clone(),
+        "oneOf" | "anyOf" => members[at].clone(),
+        "propertyNames" => format!("{parent_name} key"),
+        _ => singular(parent_name),
+    };
+    children
+        .map(|(at, (keys, ty))| (name(at, &keys), ty))
+        .collect()
+}
+
+/// A member's own name, or else the union's with the first field that no other member has.
+fn member_name(member: &Type, members: &[Type], union_name: &str) -> String {
+    let holders = |name: &str| {
+        members
+            .iter()
+            .filter(|it| it.fields().iter().any(|field| field.name == name))
+            .count()
+    };
+    let objects = members.iter().filter(|it| !it.fields().is_empty()).count();
+    let unique = member
+        .fields()
+        .iter()
+        .filter(|it| objects > 1 && holders(&it.name) == 1);
+    match (own_name(member), unique.min_by_key(|it| !it.required)) {
+        (Some(name), _) if objects > 1 => name.to_owned(),
+        (_, Some(field)) => format!("{union_name} with {}", field.name),
+        _ if member.fields().is_empty() => union_name.to_owned(),
+        _ => format!("{union_name} object"),
+    }
+}
+
+/// An object's title, or the value of what looks like its tag.
+fn own_name(ty: &Type) -> Option<&str> {
+    let tag = ty.fields().iter().find_map(|field| match &field.ty.kind {
+        Kind::Enum { values, .. } if field.required && values.len() == 1 => values[0].as_str(),
+        _ => None,
+    });
+    ty.notes.get("title").and_then(Value::as_str).or(tag)
+}

@@ -1,0 +1,242 @@
+//! A type of the spec language.
+
+use serde_json::{Value, json};
+
+use crate::import::schema::{Keywords, both, is_trivial};
+
+/// A type, and the JSON Schema that it stands for.
+pub struct Type {
+    pub kind: Kind,
+    /// Keywords such as `minimum`, which the language shares with JSON Schema.
+    pub constraints: Keywords,
+    /// What goes under `schema:`.
+    pub rule: Option<Value>,
+    /// A schema that says the same as the three above, for when the compiler refuses them.
+    pub source: Value,
+    pub nullable: bool,
+    /// Its description and the like, and a field's default.
+    pub notes: Keywords,
+}
+
+/// A type's structure.
+pub enum Kind {
+    Any,
+    Scalar(&'static str),
+    Named(String),
+    Enum { values: Vec<Value>, open: bool },
+    Array(Box<Type>),
+    Tuple(Vec<Type>),
+    Object(Object),
+    Union { exclusive: bool, members: Vec<Type> },
+}
+
+/// An object, which is a map if it has no fields and is not closed.
+pub struct Object {
+    pub fields: Vec<Field>,
+    pub extra: Extra,
+    /// The type of its keys.
+    pub keys: Option<Box<Type>>,
+}
+
+/// What an object does with keys that are not fields.
+pub enum Extra {
+    /// It accepts them, but only because the schema did not say otherwise.
+    Open,
+    Closed,
+    /// They are meant to be there, with values of this type.
+    Kept(Box<Type>),
+}
+
+/// A field of an object.
+pub struct Field {
+    pub name: String,
+    pub ty: Type,
+    pub required: bool,
+}
+
+impl Type {
+    pub fn new(kind: Kind, source: Value) -> Self {
+        Self {
+            kind,
+            constraints: Keywords::new(),
+            rule: None,
+            source,
+            nullable: false,
+            notes: Keywords::new(),
+        }
+    }
+
+    /// Any JSON value.
+    pub fn any() -> Self {
+        Self::new(Kind::Any, json!({}))
+    }
+
+    /// Any JSON value that `schema` accepts.
+    pub fn untyped(schema: Value) -> Self {
+        Self {
+            rule: Some(schema.clone()).filter(|it| !is_trivial(it)),
+            ..Self::new(Kind::Any, schema)
+        }
+    }
+
+    /// Any object that `schema` accepts.
+    pub fn untyped_object(schema: Value) -> Self {
+        let object = Object {
+            fields: Vec::new(),
+            extra: Extra::any(),
+            keys: None,
+        };
+        Self {
+            kind: Kind::Object(object),
+            ..Self::untyped(schema)
+        }
+    }
+
+    /// Adds keywords to its rule.
+    pub fn with_rule(mut self, keywords: Keywords) -> Self {
+        self.add_rule(keywords);
+        self
+    }
+
+    /// The same, in place.
+    pub fn add_rule(&mut self, keywords: Keywords) {
+        self.rule = match self.rule.take() {
+            rule if keywords.is_empty() => rule,
+            None => Some(keywords.into()),
+            Some(Value::Object(mut rule)) if keywords.keys().all(|it| !rule.contains_key(it)) => {
+                rule.extend(keywords);
+                Some(rule.into())
+            }
+            Some(rule) => Some(both(&rule, &keywords.into())),
+        };
+        if self.rule.as_ref().is_some_and(needs_other_keys) {
+            self.keep_other_keys();
+        }
+    }
+
+    /// Makes an object that is open by default open on purpose. False if it is no such object.
+    pub fn keep_other_keys(&mut self) -> bool {
+        let Kind::Object(Object {
+            extra: extra @ Extra::Open,
+            ..
+        }) = &mut self.kind
+        else {
+            return false;
+        };
+        *extra = Extra::any();
+        true
+    }
+
+    /// Whether its kind is all that there is to it.
+    pub fn is_bare(&self) -> bool {
+        self.constraints.is_empty()
+            && self.rule.is_none()
+            && !self.nullable
+            && self.notes.is_empty()
+    }
+
+    /// The named type that it refers to.
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Named(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Its fields, if it is an object.
+    pub fn fields(&self) -> &[Field] {
+        match &self.kind {
+            Kind::Object(object) => &object.fields,
+            _ => &[],
+        }
+    }
+
+    /// The types written directly inside it.
+    pub fn children(&self) -> Vec<&Type> {
+        match &self.kind {
+            Kind::Array(items) => vec![items],
+            Kind::Tuple(members) | Kind::Union { members, .. } => members.iter().collect(),
+            Kind::Object(Object {
+                fields,
+                extra,
+                keys,
+            }) => {
+                let kept = if let Extra::Kept(ty) = extra {
+                    Some(&**ty)
+                } else {
+                    None
+                };
+                fields
+                    .iter()
+                    .map(|it| &it.ty)
+                    .chain(kept)
+                    .chain(keys.as_deref())
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The same, to be changed, each with the keys that lead to it in a spec.
+    pub fn children_mut(&mut self) -> Vec<(Vec<String>, &mut Type)> {
+        fn listed<'a>(key: &str, types: &'a mut [Type]) -> Vec<(Vec<String>, &'a mut Type)> {
+            types
+                .iter_mut()
+                .enumerate()
+                .map(|(at, ty)| (vec![key.to_owned(), at.to_string()], ty))
+                .collect()
+        }
+        match &mut self.kind {
+            Kind::Array(items) => vec![(vec!["items".to_owned()], items)],
+            Kind::Tuple(items) => listed("prefixItems", items),
+            Kind::Union { exclusive, members } => listed(union_key(*exclusive), members),
+            Kind::Object(Object {
+                fields,
+                extra,
+                keys,
+            }) => {
+                let fields = fields
+                    .iter_mut()
+                    .map(|it| (vec!["properties".to_owned(), it.name.clone()], &mut it.ty));
+                let kept = if let Extra::Kept(ty) = extra {
+                    Some(ty)
+                } else {
+                    None
+                };
+                let others = [
+                    ("additionalProperties", kept),
+                    ("propertyNames", keys.as_mut()),
+                ];
+                let others = others
+                    .into_iter()
+                    .filter_map(|(key, ty)| Some((vec![key.to_owned()], &mut **ty?)));
+                fields.chain(others).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Extra {
+    /// Other keys are kept, whatever their values.
+    pub fn any() -> Self {
+        Self::Kept(Box::new(Type::any()))
+    }
+}
+
+/// The key that holds a union's members.
+pub fn union_key(exclusive: bool) -> &'static str {
+    if exclusive { "oneOf" } else { "anyOf" }
+}
+
+/// Whether a rule may have a use for keys that are not fields.
+fn needs_other_keys(rule: &Value) -> bool {
+    let keywords = [
+        "$ref",
+        "properties",
+        "patternProperties",
+        "unevaluatedProperties",
+    ];
+    crate::import::schema::descendants(rule)
+        .any(|it| keywords.iter().any(|key| it.get(key).is_some()))
+}
