@@ -60,11 +60,13 @@ pub(super) fn block_on<T: Send + 'static>(
         watchdog: Condvar::new(),
     }));
     let (sender, receiver) = mpsc::channel();
-    executor.spawn(AssertUnwindSafe(future).catch_unwind().map(move |result| {
-        let _ = sender.send(result);
+    executor.spawn(async move {
+        let _ = sender.send(AssertUnwindSafe(future).catch_unwind().await);
+        // Handlers that were just cancelled get to clean up, as by killing their child processes.
+        tokio::task::yield_now().await;
         executor.state().finished = true;
         executor.watchdog.notify_one();
-    }));
+    });
     executor.watch()?;
     let result = receiver.recv().map_err(io::Error::other)?;
     Ok(result.unwrap_or_else(|payload| resume_unwind(payload)))

@@ -35,7 +35,6 @@ pub struct Connection {
     /// Known once rmcp has seen the client begin, with a handshake or without.
     peer: OnceLock<Peer<RoleServer>>,
     questions: Mutex<Questions>,
-    closed: CancellationToken,
 }
 
 /// Our requests that the client has yet to answer.
@@ -53,7 +52,6 @@ impl Connection {
             engine,
             peer: OnceLock::new(),
             questions: Mutex::default(),
-            closed: CancellationToken::new(),
         }
     }
 
@@ -65,17 +63,8 @@ impl Connection {
         &self.ledger
     }
 
-    pub fn closed(&self) -> &CancellationToken {
-        &self.closed
-    }
-
     pub fn begin(&self, peer: Peer<RoleServer>) {
         self.peer.get_or_init(|| peer);
-    }
-
-    pub fn close(&self) {
-        self.ledger.close();
-        self.closed.cancel();
     }
 
     /// Reads to the end of the input, pausing while the client is owed too much.

@@ -46,8 +46,7 @@ impl Transport<RoleServer> for Link {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let closed = self.connection.closed();
-        closed.run_until_cancelled(self.inbox.recv()).await?
+        self.inbox.recv().await
     }
 
     async fn close(&mut self) -> Result<(), Infallible> {

@@ -77,17 +77,19 @@ impl Server {
     ) -> io::Result<()> {
         let limits = self.0.limits;
         let (link, connection) = Link::open(self);
-        let stopping = CancellationToken::new();
+        let (stopping, closed) = (CancellationToken::new(), CancellationToken::new());
 
         let engine = async {
-            // This fails only when the input ends before the client has begun.
-            if let Ok(running) = connection.handler().clone().serve(link).await {
+            let handler = connection.handler().clone();
+            // This fails only when the connection closes before the client has begun.
+            if let Ok(running) = handler.serve_with_ct(link, closed.clone()).await {
                 connection.begin(running.peer().clone());
                 let _ = running.waiting().await;
             }
         };
         let lines = Lines::new(input, limits.message_bytes);
-        let reading = read_then_drain(&connection, lines, &stopping, limits.grace);
+        let reading = read_then_drain(&connection, lines, &stopping, limits.grace)
+            .inspect(|_| closed.cancel());
         let writing = async {
             let overdue = async {
                 stop.await;
@@ -134,6 +136,6 @@ async fn read_then_drain(
         () = reading.then(|_| pending()) => {}
         () = draining => {}
     }
-    connection.close();
+    ledger.close();
     read.unwrap_or(Ok(()))
 }
