@@ -2,6 +2,7 @@
 
 mod batch;
 mod calls;
+pub mod fixture;
 mod scratch;
 
 use std::path::{Path, PathBuf};
