@@ -2,6 +2,7 @@
 
 mod clients;
 mod docs;
+mod python;
 pub mod rust;
 pub mod schema;
 mod vectors;
@@ -21,5 +22,6 @@ pub fn all(model: &Model) -> Artifacts {
     clients::emit(model, &mut artifacts);
     docs::emit(model, &mut artifacts);
     vectors::emit(model, &mut artifacts);
+    python::emit(model, &mut artifacts);
     artifacts
 }

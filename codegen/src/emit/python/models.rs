@@ -1,0 +1,245 @@
+//! `models.py`: a class for each object, and an alias for every other definition.
+
+use std::collections::{HashMap, HashSet};
+
+use minijinja::{Value as Context, context};
+use serde_json::Value;
+
+use super::annotation::{Annotation, Speller, map_of};
+use super::expr::Expr;
+use super::imports::{Imports, Needs};
+use super::names::{self, type_name};
+use super::text::{docstring, prose};
+use super::{order, render};
+use crate::model::{
+    Definition, DefinitionId, Extra, Field, Kind, Model, Object, Presence, Side, Type,
+};
+
+/// `models.py`.
+pub struct Module {
+    pub text: String,
+    /// The types that it defines.
+    pub names: Vec<String>,
+    pub needs: Needs,
+}
+
+pub fn module(model: &Model) -> Module {
+    let signatures = || model.tools.iter().flat_map(|tool| tool.signatures());
+    let idents = model.definitions.iter().map(|it| &it.ident);
+    let idents = idents.chain(signatures().map(|it| &it.ident));
+    let mut writer = Writer {
+        speller: Speller::new(model, Imports::new(idents.cloned().collect())),
+        model,
+        roles: roles(model),
+        written: HashSet::new(),
+    };
+    let (mut names, mut items) = (Vec::new(), Vec::new());
+    for id in order::definitions(model) {
+        if !writer.speller.is_inlined(id) {
+            names.push(type_name(&model[id].ident));
+            items.push(writer.definition(&model[id]));
+        }
+        writer.written.insert(id);
+    }
+    for signature in signatures().filter(|it| it.ident != model[it.definition].ident) {
+        let target = Expr::Atom(type_name(&model[signature.definition].ident));
+        let statement = writer.plain_alias(&signature.ident, &target);
+        let docstring = docstring(&writer.roles[signature.ident.as_str()], 0);
+        names.push(signature.ident.clone());
+        items.push(context! { statement, docstring });
+    }
+    let imports = writer.speller.imports;
+    let context = context! { items, imports => imports.sections() };
+    Module {
+        text: render(include_str!("templates/models.py.jinja"), context),
+        names,
+        needs: imports.needs(),
+    }
+}
+
+/// What can be said of each tool's input and output, by their names.
+fn roles(model: &Model) -> HashMap<&str, String> {
+    let roles = model.tools.iter().flat_map(|tool| {
+        let roles = ["arguments", "output"].map(|role| format!("The {role} of `{}`.", tool.name));
+        tool.signatures().map(|it| it.ident.as_str()).zip(roles)
+    });
+    roles.collect()
+}
+
+struct Writer<'m> {
+    model: &'m Model,
+    speller: Speller<'m>,
+    roles: HashMap<&'m str, String>,
+    written: HashSet<DefinitionId>,
+}
+
+impl Writer<'_> {
+    fn definition(&mut self, definition: &Definition) -> Context {
+        let name = type_name(&definition.ident);
+        let role = || self.roles.get(definition.ident.as_str()).cloned();
+        let prose = prose(&definition.ty.docs).or_else(role);
+        self.speller.in_class = matches!(definition.ty.kind, Kind::Object(_));
+        let Kind::Object(object) = &definition.ty.kind else {
+            let statement = self.alias(&name, &definition.ty);
+            return context! { statement, docstring => prose.map(|it| docstring(&it, 0)) };
+        };
+        let mut base = self.speller.imports.get(match definition.side() {
+            Side::Input => "Model",
+            Side::Output => "OutputModel",
+        });
+        if object.extra.kept().is_some() {
+            base.push_str(", extra=\"allow\"");
+        }
+        let fields = object.fields.iter();
+        let attributes = names::attributes(
+            fields
+                .clone()
+                .map(|it| (&*it.name, it.code_name.as_deref())),
+        );
+        let fields: Vec<_> = fields
+            .zip(attributes)
+            .map(|(it, name)| self.field(it, &name))
+            .collect();
+        context! {
+            name, base, fields,
+            settings => self.settings(&definition.ty, object),
+            docstring => prose.map(|it| docstring(&it, 4)),
+        }
+    }
+
+    fn alias(&mut self, name: &str, ty: &Type) -> String {
+        let model = self.model;
+        let mut annotation = self.speller.annotation(ty, false);
+        let is_alias = |id: DefinitionId| {
+            !self.speller.is_inlined(id) && !matches!(model[id].ty.kind, Kind::Object(_))
+        };
+        // Pydantic expands a plain alias at each use, which nested would take exponential time.
+        // Another name for a class stays plain, so that it can be called.
+        let is_class =
+            annotation.metadata.is_empty() && matches!(model.resolve(ty).kind, Kind::Object(_));
+        if is_class || !ty.references().any(is_alias) {
+            let target = self.speller.annotated(annotation);
+            return self.plain_alias(name, &target);
+        }
+        if ty.references().any(|id| !self.written.contains(&id)) {
+            annotation.base = Expr::string(&annotation.base.to_string());
+        }
+        let arguments = [Expr::string(name), self.speller.annotated(annotation)];
+        let alias = self.speller.call("TypeAliasType", arguments);
+        alias.statement(0, &format!("{name} = "), "")
+    }
+
+    fn plain_alias(&mut self, name: &str, target: &Expr) -> String {
+        let alias = self.speller.imports.get("TypeAlias");
+        target.statement(0, &format!("{name}: {alias} = "), "")
+    }
+
+    /// The statements about a class as a whole.
+    fn settings(&mut self, ty: &Type, object: &Object) -> Vec<String> {
+        let extra = match &object.extra {
+            Extra::Unstated => None,
+            Extra::Refused => Some("__closed__ = True".to_owned()),
+            Extra::Kept(value) => {
+                let after = format!(" = {}(init=False)", self.speller.imports.get("Field"));
+                Some(map_of(self.speller.expr(value)).statement(4, "__pydantic_extra__: ", &after))
+            }
+        };
+        let rules = self.speller.rules(&ty.constraints);
+        let rules = rules.map(|rules| rules.statement(4, "__rules__ = ", ""));
+        extra.into_iter().chain(rules).collect()
+    }
+
+    fn field(&mut self, field: &Field, attribute: &str) -> Context {
+        let (mut annotation, default) = self.presence(field);
+        if attribute != field.name {
+            let alias = Expr::string(&field.name).named("alias");
+            annotation
+                .metadata
+                .push(self.speller.call("Field", [alias]));
+        }
+        let (annotation, before) = (self.speller.annotated(annotation), format!("{attribute}: "));
+        let statement = match default {
+            None => annotation.statement(4, &before, ""),
+            Some(Expr::Atom(default)) => annotation.statement(4, &before, &format!(" = {default}")),
+            Some(default) => {
+                let start = annotation.statement(4, &before, " = ");
+                let last = start.rsplit("\n    ").next().unwrap_or(&start);
+                let head = &start[..start.len() - last.len()];
+                format!("{head}{}", default.statement(4, last, ""))
+            }
+        };
+        context! { statement, docstring => prose(&field.ty.docs).map(|it| docstring(&it, 4)) }
+    }
+
+    /// A field's annotation, and what stands after its `=`.
+    fn presence(&mut self, field: &Field) -> (Annotation, Option<Expr>) {
+        let (speller, ty) = (&mut self.speller, &field.ty);
+        if field.presence == Presence::Optional && !may_be_null(self.model, ty) {
+            return (speller.annotation(ty, true), Some(Expr::atom("None")));
+        }
+        let mut annotation = speller.annotation(ty, ty.nullable);
+        let default = match &field.presence {
+            Presence::Required if field.fixed_tag => {
+                annotation.metadata.push(speller.call("Tag", []));
+                only_value(self.model, ty).map(Expr::json)
+            }
+            Presence::Required => None,
+            Presence::Optional => {
+                let present = speller.annotated(annotation);
+                annotation = Expr::subscript(&speller.imports.get("Omittable"), [present]).into();
+                Some(Expr::Atom(speller.imports.get("UNSET")))
+            }
+            Presence::Default(Value::Null) => {
+                annotation.metadata.push(speller.call("Nullable", []));
+                Some(Expr::atom("None"))
+            }
+            Presence::Default(value @ (Value::Array(_) | Value::Object(_))) => {
+                let arguments = [
+                    Expr::json(value).named("default"),
+                    Expr::atom("validate_default=True"),
+                ];
+                Some(speller.call("Field", arguments))
+            }
+            Presence::Default(value) => {
+                Some(match (&self.model.resolve(ty).kind, Expr::json(value)) {
+                    (Kind::Number, Expr::Atom(digits)) if digits.parse::<i32>().is_ok() => {
+                        Expr::Atom(digits + ".0")
+                    }
+                    (_, literal) => literal,
+                })
+            }
+        };
+        (annotation, default)
+    }
+}
+
+/// Whether the annotation of `ty` takes `None`, which then cannot stand for an absent field.
+fn may_be_null(model: &Model, ty: &Type) -> bool {
+    let (mut pending, mut seen) = (vec![ty], HashSet::new());
+    while let Some(ty) = pending.pop() {
+        match &ty.kind {
+            _ if ty.nullable => return true,
+            Kind::Any => return true,
+            Kind::Enum(list) if list.values.contains(&Value::Null) => return true,
+            Kind::Ref(id) if seen.insert(*id) => pending.push(&model[*id].ty),
+            Kind::Union(union) => pending.extend(union.members.iter().map(|it| &it.ty)),
+            _ => {}
+        }
+    }
+    false
+}
+
+/// The value of a fixed tag.
+fn only_value<'m>(model: &'m Model, ty: &'m Type) -> Option<&'m Value> {
+    let lists = || {
+        model.chain(ty).filter_map(|ty| match &ty.kind {
+            Kind::Enum(list) if !list.open => Some(&list.values),
+            _ => ty.constraints.one_of.as_ref(),
+        })
+    };
+    let values = lists().next()?;
+    values
+        .iter()
+        .find(|value| lists().all(|list| list.contains(value)))
+        .or(values.first())
+}

@@ -1,0 +1,30 @@
+"""What the generated code is built on. It is the same for every server."""
+
+from .kinds import Choice, Exactly, Integer, Json, Number, Omittable
+from .model import Model, Nullable, OutputModel, Tag
+from .patterns import Pattern
+from .rules import Rules
+from .tool import Tool
+from .unions import AnyOf, OneOf, Tagged
+from .values import UNSET, Unset
+
+__all__ = [
+    "UNSET",
+    "AnyOf",
+    "Choice",
+    "Exactly",
+    "Integer",
+    "Json",
+    "Model",
+    "Nullable",
+    "Number",
+    "Omittable",
+    "OneOf",
+    "OutputModel",
+    "Pattern",
+    "Rules",
+    "Tag",
+    "Tagged",
+    "Tool",
+    "Unset",
+]

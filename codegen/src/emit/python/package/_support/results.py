@@ -1,0 +1,65 @@
+"""How MCP carries a failed call, in both directions."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from mcp.types import CallToolResult, TextContent
+from pydantic import BaseModel, Field, ValidationError
+
+from ..errors import InvalidArgumentsError, Issue, ToolError
+from .values import cut, visible
+
+_MAX_ISSUES = 20
+_MAX_BYTES = 3700
+_PATH_LENGTH = 240
+_MESSAGE_LENGTH = 600
+
+
+class _Summary(BaseModel):
+    code: str = "unknown"
+    retryable: bool = False
+
+
+class _Meta(BaseModel):
+    error: _Summary = Field(default=_Summary(), alias="toolspec/error")
+    issues: list[Issue] = Field(default=[], alias="toolspec/issues")
+
+
+def failure(tool: str, error: ToolError) -> CallToolResult:
+    """The result that tells a client of `error`."""
+    text = error.message
+    meta: dict[str, Any] = {
+        "toolspec/error": {"code": error.code, "retryable": error.retryable}
+    }
+    if isinstance(error, InvalidArgumentsError) and error.issues:
+        text, count = _refusal(tool, error.issues)
+        meta["toolspec/issues"] = list(map(asdict, error.issues[:count]))
+    return CallToolResult(content=[TextContent(text=text)], is_error=True, _meta=meta)
+
+
+def error_of(result: CallToolResult) -> ToolError:
+    """The error that a failed result tells of. Any server may have sent it."""
+    text = "\n".join(it.text for it in result.content if isinstance(it, TextContent))
+    try:
+        meta = _Meta.model_validate(result.meta or {})
+    except ValidationError:
+        meta = _Meta()
+    if meta.error.code == "invalid_arguments":
+        return InvalidArgumentsError(meta.issues, text)
+    return ToolError(meta.error.code, text, retryable=meta.error.retryable)
+
+
+def _refusal(tool: str, issues: list[Issue]) -> tuple[str, int]:
+    """Text of under 4 KB, and how many of the issues it lists."""
+    text, count = f"Invalid arguments for {tool}:", 0
+    for issue in issues[:_MAX_ISSUES]:
+        path = cut(visible(issue.path), _PATH_LENGTH)
+        longer = f"{text}\n- {path}: {cut(visible(issue.message), _MESSAGE_LENGTH)}"
+        if len(longer.encode()) > _MAX_BYTES:
+            break
+        text, count = longer, count + 1
+    if more := len(issues) - count:
+        text += f"\n- and {more} more problem{'s' * (more > 1)}"
+    return text, count
