@@ -1,0 +1,73 @@
+"""Replays one file of calls in each set: `replay.py CALLS SENT SET..`."""
+
+import importlib
+import json
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pydantic import ValidationError
+
+SHOWN_FAULTS = 10
+
+
+def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:
+    """How Python differs from Rust. An accepted call's `json` becomes Python's."""
+    model = getattr(package.TOOLS[call["name"]], call["side"])
+    try:
+        value = model.model_validate_json(call["json"])
+    except ValidationError as error:
+        issues = importlib.import_module(f"{package.__name__}.errors").issues(error)
+        if call["ok"]:
+            yield f"refused: {issues}"
+            return
+        ours = {issue.path for issue in issues}
+        theirs = {issue["path"] for issue in call["issues"]}
+        if not (ours >= theirs if call["omitted"] else ours == theirs):
+            yield f"other paths: {issues}"
+        # Which keyword of a `schema:` is blamed is up to each language's library.
+        elif package.__name__ != "keywords_tools" and not call["omitted"]:
+            found = {(issue.path, issue.code) for issue in issues}
+            blamed = {
+                it["path"] for it in call["issues"] if tuple(it.values()) in found
+            }
+            if blamed != theirs:
+                yield f"other codes: {issues}"
+        return
+    if not call["ok"]:
+        yield "accepted"
+        return
+    if model.model_validate(json.loads(call["json"])) != value:
+        yield "read otherwise when parsed first"
+    call["json"] = value.model_dump_json()
+
+
+def main(calls_name: str, sent_name: str, *sets: str) -> int:
+    """Gives the exit status."""
+    warnings.simplefilter("error")
+    count = wrong = 0
+    for folder in map(Path, sets):
+        # An installed package comes first.
+        sys.path.append(str(folder / "generated" / "python"))
+        package = importlib.import_module(f"{folder.name}_tools")
+        faults = []
+        with (folder / sent_name).open("w", encoding="utf-8") as sent:
+            for line in (folder / calls_name).read_bytes().splitlines():
+                call = json.loads(line)
+                found = list(replay(package, call))
+                faults += [f"{line.decode():.500}\n    {it:.500}" for it in found]
+                if call["ok"] and not found:
+                    print(json.dumps(call), file=sent)
+                count += 1
+        wrong += len(faults)
+        for fault in faults[:SHOWN_FAULTS]:
+            print(f"{folder.name}: {fault}", file=sys.stderr)
+    print(f"Python replayed {count} calls of {calls_name}; {wrong} differ")
+    return int(wrong > 0 or count == 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,170 @@
+"""The models as Python code uses them. Verdicts on JSON are `replay.py`'s to check."""
+
+import copy
+import json
+import pickle
+from importlib import metadata
+from typing import Any
+
+import awkward_tools as awkward
+import basics_tools as basics
+import pytest
+import traps_tools as traps
+import types_tools as types
+from pydantic import BaseModel, TypeAdapter, ValidationError, field_validator
+from types_tools.errors import issues
+
+
+def sent(model: BaseModel) -> Any:
+    value = json.loads(model.model_dump_json())
+    assert value == model.model_dump(mode="json")
+    return value
+
+
+def locations(error: pytest.ExceptionInfo[ValidationError]) -> set[tuple[Any, ...]]:
+    return {it["loc"] for it in error.value.errors()}
+
+
+def test_the_constructor_takes_attribute_names_and_the_wire_does_not() -> None:
+    assert sent(types.QueryArgs(page_size=5)) == {"pageSize": 5}
+    with pytest.raises(ValidationError) as error:
+        types.QueryArgs.model_validate({"page_size": 5})
+    assert [str(it) for it in issues(error.value)] == [
+        '$.page_size: unknown field, did you mean "pageSize"?'
+    ]
+    assert sent(traps.SwappedArgs(right="a", left=1)) == {"left": "a", "right": 1}
+
+
+def test_what_was_not_set_is_not_sent() -> None:
+    args = types.QueryArgs(cursor=None)
+    assert (args.page_size, args.cursor, sent(args)) == (20, None, {})
+    assert sent(types.QueryArgs(page_size=20)) == {"pageSize": 20}
+    assert args.model_dump(by_alias=False) == {}
+
+
+def test_absent_null_and_set_are_three_states() -> None:
+    assert types.UpdateArgs(due=None).assignee is types.UNSET
+    assert sent(types.UpdateArgs(due=None, assignee=types.UNSET)) == {"due": None}
+    cleared = types.UpdateArgs(due=None, assignee=None)
+    assert sent(cleared) == {"due": None, "assignee": None}
+    cleared.assignee = types.UNSET
+    assert sent(cleared) == {"due": None}
+
+
+def test_a_default_is_typed_and_is_sent_once_changed_in_place() -> None:
+    args = traps.DefaultsArgs()
+    assert (args.page.size, args.page.after, args.span) == (20, "x", (1, 2.0))
+    args.pages.append(traps.Page(size=1))
+    assert sent(args) == {"pages": [{}, {"size": 1}]}
+    assert sent(traps.DefaultsArgs()) == {}
+
+
+def test_a_tag_is_supplied_in_code_and_required_on_the_wire() -> None:
+    leaf = types.FilterEq(field="a", value=None)
+    args = types.QueryArgs(where=types.FilterNot(of=leaf))
+    assert isinstance(args.where, types.FilterNot)
+    assert args.where.of is leaf
+    assert sent(leaf) == {"op": "eq", "field": "a", "value": None}
+    with pytest.raises(ValidationError) as error:
+        types.FilterEq.model_validate({"field": "a", "value": None})
+    assert locations(error) == {("op",)}
+
+
+def test_a_location_names_no_member_of_a_union() -> None:
+    where = {"op": "all", "of": [{"op": "eq", "field": 1, "value": 1}, {"op": "or"}]}
+    with pytest.raises(ValidationError) as error:
+        types.QueryArgs.model_validate({"where": where})
+    assert locations(error) == {("where", "of", 0, "field"), ("where", "of", 1, "op")}
+    assert json.loads(error.value.json())[0]["type"] == "string_type"
+
+
+def test_construction_and_assignment_are_checked() -> None:
+    with pytest.raises(ValidationError, match="must be at most 50, got 51"):
+        basics.WebSearchArgs(keyword="a", limit=51)
+    with pytest.raises(ValidationError, match="unknown field"):
+        basics.AssessTypologyOutput(typology="a", score=1, extra=1)  # type: ignore[call-arg]
+    with pytest.raises(ValidationError, match="range of a 64-bit double"):
+        types.NumbersArgs(price=float("nan"))
+    with pytest.raises(ValidationError, match="expected a JSON value"):
+        types.FilterEq(field="a", value={1})  # type: ignore[arg-type]
+    with pytest.raises(ValidationError, match="items must differ"):
+        traps.DefaultsArgs(pages=[traps.Page(), traps.Page()])
+    args = basics.WebSearchArgs(keyword="a")
+    with pytest.raises(ValidationError):
+        args.limit = True
+    args.limit = 3
+    assert sent(args) == {"keyword": "a", "limit": 3}
+
+
+def test_a_named_type_works_alone_and_inside_other_models() -> None:
+    class Job(BaseModel):
+        slug: types.Slug
+        query: types.Query
+
+    job = Job.model_validate_json('{"slug": "a", "query": {"pageSize": 1.0}}')
+    assert sent(job) == {"slug": "a", "query": {"pageSize": 1}}
+    with pytest.raises(ValidationError) as error:
+        Job.model_validate({"slug": "A", "query": {"cursor": None}})
+    assert locations(error) == {("slug",), ("query", "cursor")}
+    write: Any = TypeAdapter(types.Write).validate_python(
+        {"method": "update", "number": 1}
+    )
+    assert write == types.WriteUpdate(number=1)
+
+
+def test_a_subclass_adds_its_own_validators() -> None:
+    class Trimmed(basics.WebSearchArgs):
+        @field_validator("keyword")
+        @classmethod
+        def trim(cls, keyword: str) -> str:
+            return keyword.strip()
+
+    assert Trimmed.model_validate({"keyword": " a "}).keyword == "a"
+
+
+def test_a_model_survives_copying() -> None:
+    args = types.UpdateArgs(due="2024-02-29")
+    for other in copy.deepcopy(args), pickle.loads(pickle.dumps(args)):
+        assert (other, sent(other)) == (args, {"due": "2024-02-29"})
+
+
+def test_an_output_may_gain_fields_but_the_same_type_as_an_input_may_not() -> None:
+    text = '{"page": {"added": 1}, "price": 1}'
+    output = traps.TOOLS["report"].output
+    assert output is not None
+    assert isinstance(output.model_validate_json(text), traps.Report)
+    with pytest.raises(ValidationError):
+        traps.Report.model_validate_json(text)
+
+
+def test_pydantic_describes_a_model_with_its_constraints() -> None:
+    schema = types.QueryArgs.model_json_schema()
+    assert schema["properties"]["cursor"] == {"title": "Cursor", "type": "string"}
+    assert schema["properties"]["pageSize"]["maximum"] == 100
+    assert set(schema["$defs"]["FilterNot"]["required"]) == {"op", "of"}
+    for package in awkward, traps, types:
+        for tool in package.TOOLS.values():
+            assert tool.input.model_json_schema(mode="serialization")
+
+
+def test_a_pattern_that_backtracks_is_stopped() -> None:
+    with pytest.raises(ValidationError, match="step limit"):
+        traps.PatternsArgs(backtracking="a" * 80 + "!")
+    with pytest.raises(ValidationError, match="must match the pattern"):
+        traps.PatternsArgs(linear="a" * 100_000 + "!")
+
+
+def test_descriptions_stay_text() -> None:
+    assert (traps.Field.__doc__ or "").strip() == '"Quoted" \\N{x} """ and \\'
+
+
+def test_the_package_has_the_servers_version_and_only_the_dependencies_it_needs() -> (
+    None
+):
+    def needs(name: str) -> set[str]:
+        required = metadata.requires(name) or []
+        return {it.partition(">")[0] for it in required if "extra ==" not in it}
+
+    assert metadata.version("awkward-tools") == "2.10"
+    assert needs("basics-tools") == {"pydantic", "typing-extensions"}
+    assert needs("types-tools") >= {"jsonschema", "regex"}

@@ -1,0 +1,232 @@
+"""Servers on the generated interfaces, and the client against servers that misbehave."""
+
+import importlib
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import anyio
+import mcp
+import pytest
+import traps_tools as traps
+from mcp import types
+from mcp.server import MCPServer, Server
+from mcp.server.auth.middleware.auth_context import auth_context_var
+from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
+from mcp.server.auth.provider import AccessToken
+from traps_tools.client import Client
+from traps_tools.errors import InvalidArgumentsError, InvalidOutputError, ToolError
+from traps_tools.server import Context, Handlers, register
+
+pytestmark = pytest.mark.anyio
+
+SETS = Path(os.environ["SETS"])
+
+
+class Unfinished:
+    """Handles any tool, by saying that it was reached."""
+
+    def __init__(self, package: str) -> None:
+        self._errors = importlib.import_module(f"{package}.errors")
+
+    def __getattr__(self, name: str) -> Any:
+        async def handle(args: object, ctx: object) -> None:
+            raise self._errors.ToolError("reached", name)
+
+        return handle
+
+
+def listed(page: types.ListToolsResult) -> list[dict[str, Any]]:
+    return [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
+
+
+@pytest.mark.parametrize("name", ["reference", "basics", "types", "awkward", "traps"])
+async def test_a_server_lists_and_refuses_what_rust_does(name: str) -> None:
+    server = Server(name)
+    importlib.import_module(f"{name}_tools.server").register(
+        server, Unfinished(f"{name}_tools")
+    )
+    published = json.loads((SETS / name / "generated/tools.json").read_bytes())
+    async with mcp.Client(server) as session:
+        assert listed(await session.list_tools()) == published["tools"]
+        for line in (SETS / name / "calls.jsonl").read_bytes().splitlines():
+            call = json.loads(line)
+            # The SDK carries only objects, and changes a number that is not finite.
+            if (
+                call["side"] == "output"
+                or not call["json"].startswith("{")
+                or "1e999" in call["json"]
+            ):
+                continue
+            result = await session.call_tool(call["name"], json.loads(call["json"]))
+            assert result.meta
+            code = result.meta["toolspec/error"]["code"]
+            assert code == ("reached" if call["ok"] else "invalid_arguments"), call
+            if not call["ok"] and not call["omitted"]:
+                paths = {it["path"] for it in result.meta["toolspec/issues"]}
+                assert paths == {it["path"] for it in call["issues"]}, call
+
+
+class Reports(Unfinished):
+    async def report(self, args: traps.ReportArgs, ctx: Context) -> traps.Report:
+        report = traps.Report(page=traps.Page(), price=19.99, word="héllo")
+        if args.mode == "slow":
+            await anyio.sleep_forever()
+        if args.mode == "crash":
+            raise OSError("the secret")
+        if args.mode == "busy":
+            raise ToolError("busy", "Try later.", retryable=True)
+        if args.mode == "invalid":
+            return report.model_copy(update={"price": 0.001})
+        return report
+
+    async def counts(self, args: traps.Counts, ctx: Context) -> traps.Counts:
+        return {key: count + 1 for key, count in args.items()}
+
+    async def list(self, args: traps.ListArgs, ctx: Context) -> str:
+        return ",".join(args.list_)
+
+
+def reports() -> MCPServer[Any]:
+    server: MCPServer[Any] = MCPServer("traps")
+    server.add_tool(lambda: "pong", name="ping")
+    handlers: Any = Reports("traps_tools")
+    register(server, handlers)
+    return server
+
+
+async def test_tools_are_served_beside_the_servers_own() -> None:
+    async with mcp.Client(reports()) as session:
+        names = [tool.name for tool in (await session.list_tools()).tools]
+        assert names == [*traps.TOOLS, "ping"]
+        assert (await session.call_tool("ping")).content == [
+            types.TextContent(text="pong")
+        ]
+        client = Client(session)
+        assert await client.counts({"a": 1}) == {"a": 2}
+        result = await client.list(traps.ListArgs(list_=["a", "b"]))
+        assert result.content == [types.TextContent(text="a,b")]
+        # The SDK's own check of outputs refuses both this price and this pattern.
+        assert await client.report() == traps.Report(
+            page=traps.Page(), price=19.99, word="héllo"
+        )
+
+
+@pytest.mark.parametrize(
+    ("mode", "code", "retryable"),
+    [
+        ("busy", "busy", True),
+        ("slow", "timeout", True),
+        ("crash", "internal", False),
+        ("invalid", "internal", False),
+    ],
+)
+async def test_a_failure_has_a_code(mode: str, code: str, retryable: bool) -> None:
+    async with mcp.Client(reports()) as session:
+        with pytest.raises(ToolError) as error:
+            await Client(session).report(traps.ReportArgs(mode=mode))
+    assert (error.value.code, error.value.retryable) == (code, retryable)
+    assert "secret" not in str(error.value)
+
+
+async def test_a_token_must_hold_the_tools_scopes() -> None:
+    async def call(scopes: list[str]) -> traps.Report | str:
+        token = AccessToken(token="", client_id="", scopes=scopes)
+        auth_context_var.set(AuthenticatedUser(token))
+        async with mcp.Client(reports()) as session:
+            try:
+                return await Client(session).report()
+            except ToolError as error:
+                return error.code
+            finally:
+                auth_context_var.set(None)
+
+    assert await call(["other"]) == "insufficient_scope"
+    assert isinstance(await call(["reports"]), traps.Report)
+
+
+async def test_a_refusal_is_short_whatever_was_sent() -> None:
+    async with mcp.Client(reports()) as session:
+        result = await session.call_tool(
+            "list", {"名" * 900 + str(it): 1 for it in range(500)}
+        )
+    assert isinstance(result.content[0], types.TextContent)
+    assert len(result.content[0].text.encode()) < 4096
+    assert result.content[0].text.endswith("more problems")
+
+
+async def test_an_unknown_tool_is_a_protocol_error() -> None:
+    server = Server("traps")
+    handlers: Handlers = Unfinished("traps_tools")
+    register(server, handlers)
+    async with mcp.Client(server) as session:
+        with pytest.raises(mcp.MCPError, match='did you mean "report"') as error:
+            await session.call_tool("reprot")
+    assert error.value.code == types.INVALID_PARAMS
+
+
+async def test_the_client_reads_outputs_open_and_checks_both_ways() -> None:
+    answers: list[Any] = []
+
+    async def list_tools(ctx: Context, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[types.Tool(**traps.TOOLS["report"].definition)]
+        )
+
+    async def call_tool(ctx: Context, params: object) -> Any:
+        return answers.pop(0)
+
+    def output(value: Any) -> types.CallToolResult:
+        return types.CallToolResult(content=[], structured_content=value)
+
+    server = Server("newer", on_list_tools=list_tools, on_call_tool=call_tool)
+    async with mcp.Client(server) as session:
+        await session.list_tools()
+        client, expected = Client(session), traps.Report(page=traps.Page(), price=1)
+        newer = output({"page": {"added": 1}, "price": 1, "added": 2})
+        answers += [newer, newer]
+        assert await client.report() == expected
+        assert not (await session.call_tool("report")).is_error
+
+        answers += [types.InputRequiredResult(request_state="again"), newer]
+        assert await client.report() == expected
+
+        answers.append(output({"page": {}, "price": "1"}))
+        with pytest.raises(InvalidOutputError, match=r"\$\.price"):
+            await client.report()
+
+        answers.append(
+            types.CallToolResult(content=[types.TextContent(text="No.")], is_error=True)
+        )
+        with pytest.raises(ToolError, match="No.") as failed:
+            await client.report()
+        assert failed.value.code == "unknown"
+
+        args = traps.DefaultsArgs()
+        args.pages.append(traps.Page())
+        with pytest.raises(
+            InvalidArgumentsError, match=r"\$\.pages: items must differ"
+        ):
+            await client.defaults(args)
+
+
+def test_the_examples_in_the_manual_run(tmp_path: Path) -> None:
+    manual = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+    blocks = [it.partition("```")[0] for it in manual.split("```python\n")[1:]]
+    assert blocks
+    for number, block in enumerate(blocks):
+        (tmp_path / f"example_{number}.py").write_text(
+            block.replace("ops_tools", "reference_tools")
+        )
+    path = (
+        f"{Path(os.environ['REFERENCE_SERVER']).parent}{os.pathsep}{os.environ['PATH']}"
+    )
+    for example in tmp_path.iterdir():
+        environment = os.environ | {"PATH": path}
+        subprocess.run(
+            [sys.executable, example], check=True, env=environment, input=b""
+        )
+    subprocess.run([sys.executable, "-m", "mypy", "--strict", tmp_path], check=True)
