@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use indexmap::IndexMap;
-use jiter::{Jiter, JiterError, Peek};
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -119,10 +119,14 @@ impl Fault {
 impl From<JiterError> for Fault {
     fn from(error: JiterError) -> Self {
         let JiterError { error_type, index } = error;
-        Self::new(
-            "json",
-            format!("not valid JSON: {error_type} at byte {index}"),
-        )
+        let cause = match error_type {
+            JiterErrorType::JsonError(
+                JsonErrorType::LoneLeadingSurrogateInHexEscape
+                | JsonErrorType::UnexpectedEndOfHexEscape,
+            ) => "a lone surrogate".to_owned(),
+            other => other.to_string(),
+        };
+        Self::new("json", format!("not valid JSON: {cause} at byte {index}"))
     }
 }
 

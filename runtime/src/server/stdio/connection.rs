@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use super::decode::{Fault, decode};
-use super::ledger::{BACKLOG, Batch, Ledger, Owed};
+use super::ledger::{Batch, Ledger, Owed};
 use super::lines::{Line, Lines};
 use crate::server::handler::{Handler, RawListing};
 use crate::server::reply::Structured;
@@ -26,6 +26,8 @@ use crate::server::{Server, executor};
 /// Reading pauses after this many lines, so that calls end while they are still in the CPU's cache,
 /// and their answers leave in one write.
 const LINES_PER_TURN: usize = 32;
+/// A batch is taken whole, however much the client is owed, so its length has a limit of its own.
+const BATCH_MESSAGES: usize = 1024;
 
 pub struct Connection {
     handler: Handler,
@@ -146,8 +148,8 @@ impl Connection {
         let revision = Revision::of(client.as_ref().map(|client| &client.protocol_version));
         let fault = if revision != Revision::Mar2025 {
             "only revision 2025-03-26 has batches".to_owned()
-        } else if !(1..=BACKLOG).contains(&messages.len()) {
-            format!("a batch must hold from 1 to {BACKLOG} messages")
+        } else if !(1..=BATCH_MESSAGES).contains(&messages.len()) {
+            format!("a batch must hold from 1 to {BATCH_MESSAGES} messages")
         } else {
             let batch = Batch::default();
             for message in messages {

@@ -16,8 +16,9 @@ use crate::server::handler::RawListing;
 use crate::server::{Limits, ToolError, reply};
 
 /// How many requests are accepted beyond those that may run. While they wait, the pings,
-/// cancellations and answers to questions that follow them are still read.
-pub const BACKLOG: usize = 1024;
+/// cancellations and answers to questions that follow them are still read. Each may come to
+/// hold an answer that the client does not read, so they are few.
+const BACKLOG: usize = 64;
 /// Reading pauses while unanswered requests add up to this many of the largest message.
 const LARGEST_MESSAGES: usize = 2;
 /// Reading, and handlers' progress, pause while this much is waiting to be written.

@@ -103,7 +103,8 @@ fn a_broken_message_gets_an_error_that_names_the_cause() {
 fn arguments_that_cannot_be_read_are_refused_like_any_others() {
     let mut client = Client::start(&[]);
     for (value, cause) in [
-        (r#""\ud800""#, "hex escape"),
+        (r#""\ud800""#, "lone surrogate"),
+        (r#""\udc00""#, "lone surrogate"),
         (&*nested(10_000), "120"),
         ("1e999", "double"),
     ] {

@@ -26,6 +26,12 @@ fn measure(server: &Process, field: &str) -> u64 {
         << 10
 }
 
+/// The program's own code is left out, since that grows with all that the test build links in.
+fn assert_bounded(server: &Process) {
+    let peak = measure(server, "VmHWM").saturating_sub(measure(server, "RssFile"));
+    assert!(peak < 30 * MB, "{peak} bytes");
+}
+
 /// A server that is sent calls as fast as it takes them.
 struct Flood {
     server: Process,
@@ -90,8 +96,17 @@ fn a_client_that_does_not_read_is_made_to_wait_and_loses_nothing() {
     let sent = flood.stalled();
     assert!(sent < 50_000, "{sent} calls were taken");
     flood.read(sent + 1000);
-    let peak = measure(&flood.server, "VmHWM");
-    assert!(peak < 50 * MB, "{peak} bytes");
+    assert_bounded(&flood.server);
+}
+
+#[test]
+fn large_answers_do_not_pile_up_either() {
+    let flood = Flood::start(
+        200_000,
+        |_| r#"{"name":"echo","arguments":{"times":50,"text":"each of these answers comes to about ten kilobytes, with its text once as data and once as a copy"}}"#,
+    );
+    flood.stalled();
+    assert_bounded(&flood.server);
 }
 
 #[test]
@@ -101,8 +116,7 @@ fn calls_that_never_end_are_taken_only_up_to_a_limit() {
         |_| r#"{"name":"hold","arguments":{"by":"awaiting"}}"#,
     );
     assert!(flood.stalled() < 5000);
-    let peak = measure(&flood.server, "VmHWM");
-    assert!(peak < 50 * MB, "{peak} bytes");
+    assert_bounded(&flood.server);
 }
 
 #[test]
@@ -118,8 +132,7 @@ fn a_message_over_the_limit_is_dropped_as_it_is_read() {
         "the message is over the limit of 16777216 bytes"
     );
     client.assert_works();
-    let peak = measure(&client.process, "VmHWM");
-    assert!(peak < 50 * MB, "{peak} bytes");
+    assert_bounded(&client.process);
 }
 
 #[test]
