@@ -18,11 +18,11 @@ pub(crate) fn quoted_json(value: &Value) -> String {
     quoted(&value.to_string())
 }
 
-/// `text` with an escape for each character that a terminal would act on.
+/// `text` with an escape for each character that a terminal would act on, or would show as a space.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        match is_unprintable(character) {
+        match is_unprintable(character) || (character.is_whitespace() && character != ' ') {
             true => shown.extend(character.escape_default()),
             false => shown.push(character),
         }

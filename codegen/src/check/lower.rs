@@ -297,6 +297,9 @@ impl<'a> Lowering<'a> {
         let message = format!("unknown type {}", quoted(name));
         let error = |message| Diagnostic::error(codes::UNKNOWN_TYPE, span, message);
         match meant {
+            _ if name.split(' ').next().is_some_and(|it| it.contains(':')) => {
+                error(message).help("if this is a field, put a space after its colon")
+            }
             _ if name.contains(' ') => error(message).help(
                 "a field's value is its type; \
                  write `{ type: string, description: .. }` to describe it",

@@ -10,7 +10,10 @@ use crate::source::Span;
 use crate::wording::quoted;
 
 /// The parser's error, with its likely cause.
-pub(super) fn explain(error: &ScanError, span: Span) -> Diagnostic {
+pub(super) fn explain(error: &ScanError, span: Span, text: &str) -> Diagnostic {
+    if let Some(mistake) = lookalike(span, text) {
+        return mistake;
+    }
     let help = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return too_deep(span),
         ErrorKind::TabNotAllowed
@@ -38,6 +41,39 @@ pub(super) fn explain(error: &ScanError, span: Span) -> Diagnostic {
         _ => "check the indentation, quotes and brackets on this line and the one before",
     };
     syntax(span, error.info()).help(help)
+}
+
+/// Finds a character that only looks like YAML's space or colon, as text from a web page or an input
+/// method has. The parser notices on the same line or the next.
+fn lookalike(error: Span, text: &str) -> Option<Diagnostic> {
+    let mut lines = text[..error.start]
+        .rmatch_indices('\n')
+        .map(|(at, _)| at + 1)
+        .chain([0])
+        .take(2);
+    lines.find_map(|line| {
+        let key = text[line..].trim_start_matches([' ', '-']);
+        let rest = key.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_-".contains(c));
+        let rest = rest.strip_prefix(':').unwrap_or(rest);
+        let found = rest.chars().next()?;
+        let (name, plain) = match found {
+            '\u{a0}' => ("a no-break space", "space"),
+            '\u{3000}' => ("a full-width space", "space"),
+            '\u{ff1a}' => ("a full-width colon", "colon and a space"),
+            _ => return None,
+        };
+        let start = text.len() - rest.len();
+        let span = Span {
+            start,
+            end: start + found.len_utf8(),
+            ..error
+        };
+        let message = format!(
+            "this is {name} (U+{:04X}), which YAML reads as part of a text",
+            u32::from(found)
+        );
+        Some(syntax(span, message).help(format!("type an ordinary {plain}")))
+    })
 }
 
 pub(super) fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -90,6 +90,7 @@ impl<'a> Builder<'a> {
             Some(Err(error)) => Err(explain(
                 &error,
                 self.between(*error.marker(), *error.marker()),
+                self.text,
             )),
             None => Err(syntax(self.span(0, 0), "the file ends too early")),
         }

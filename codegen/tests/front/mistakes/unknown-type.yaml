@@ -9,3 +9,6 @@ tools:
       text: The text to look for.
     output: Page
     examples: [{ input: { since: 1, text: a }, output: {} }]
+  count:
+    input:
+      level:Level

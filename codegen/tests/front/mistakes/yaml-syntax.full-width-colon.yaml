@@ -1,0 +1,6 @@
+toolspec: 1
+tools:
+  search:
+    title: 搜索
+    description：搜索网页
+    input: {}

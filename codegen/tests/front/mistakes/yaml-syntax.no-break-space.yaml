@@ -1,0 +1,5 @@
+toolspec: 1
+tools:
+  search:
+    description: Search.
+    input: {}
