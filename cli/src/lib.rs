@@ -5,6 +5,7 @@
 mod build;
 mod check;
 mod editor_schema;
+mod init;
 mod report;
 mod stubs;
 
@@ -25,6 +26,7 @@ use clap::{CommandFactory, Parser};
 Exit status: 0 fine, 1 findings, 2 wrong usage."
 )]
 enum Command {
+    Init(init::Args),
     Check(check::Args),
     Build(build::Args),
     Import(import::command::Args),
@@ -76,6 +78,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Import(args) => import::command::run(&args),

@@ -42,7 +42,11 @@ tools:
 
 fn with_shape(test: impl FnOnce(&Shape<'_>)) {
     let (path, relative) = ("draw.yaml".into(), "draw.yaml".into());
-    let project = Project::from_sources(vec![SourceFile { path, relative, text: SPEC.into() }]);
+    let project = Project::from_sources(vec![SourceFile {
+        path,
+        relative,
+        text: SPEC.into(),
+    }]);
     let (model, arena) = (project.model.unwrap(), Arena::default());
     test(&Validator::new(&model, &arena).definition(model.tools[0].input.definition));
 }
@@ -79,7 +83,11 @@ fn a_refusal_is_small_whatever_was_sent() {
     let long = |n: usize| format!("{n}{}", "\u{1}界".repeat(5000));
     let keys: serde_json::Map<_, _> = (0..500).map(|n| (long(n), long(n).into())).collect();
     let calls = [
-        (json!({ "keyword": "ok", "tags": vec![1; 5000] }), 5002, Some(20)),
+        (
+            json!({ "keyword": "ok", "tags": vec![1; 5000] }),
+            5002,
+            Some(20),
+        ),
         (json!({ "keyword": "ok", "labels": keys }), 1000, None),
         (keys.into(), 501, None),
     ];
@@ -112,11 +120,14 @@ fn repairs() {
     with_shape(|shape| {
         for call in calls {
             writeln!(text, "{call}").unwrap();
-            let Some((json, repairs)) = repair(shape, call.as_bytes(), &["callId", "keyword"]) else {
+            let Some((json, repairs)) = repair(shape, call.as_bytes(), &["callId", "keyword"])
+            else {
                 writeln!(text, "untouched\n").unwrap();
                 continue;
             };
-            repairs.iter().for_each(|repair| writeln!(text, "- {repair}").unwrap());
+            repairs
+                .iter()
+                .for_each(|repair| writeln!(text, "- {repair}").unwrap());
             assert_eq!(check(shape, &json, Side::Input), Ok(()));
             writeln!(text, "{}\n", String::from_utf8(json).unwrap()).unwrap();
         }

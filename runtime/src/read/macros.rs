@@ -68,8 +68,8 @@ macro_rules! __reader {
 #[macro_export]
 macro_rules! __object {
     (
-        $name:ident $(tags[$($tag_index:literal => $tag:ident),*])? {
-            $($index:literal => $presence:ident($field:ident $(via $how:ident)?)),*
+        $name:ident $(tags[$(($tag_index:literal, $tag:ident)),*])? {
+            $($presence:ident($index:literal, $field:ident $(via $how:ident)?)),*
         }
         $(others($extra:ident $(via $extra_how:ident)?))?
     ) => {
@@ -121,7 +121,7 @@ macro_rules! __object {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __listed {
-    ($name:ident { $($index:literal => $variant:ident),* } $(others($other:ident))?) => {
+    ($name:ident { $($variant:ident($index:literal)),* } $(others($other:ident))?) => {
         $crate::__wire!(
             $name,
             |reader, shape| match reader.listed(shape)? {
@@ -158,7 +158,7 @@ macro_rules! __listed {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __members {
-    ($name:ident { $($index:literal => $variant:ident $(via $how:ident)?),* }) => {
+    ($name:ident { $($variant:ident($index:literal $(via $how:ident)?)),* }) => {
         $crate::__wire!(
             $name,
             |reader, shape| match reader.member(shape)? {

@@ -3,6 +3,7 @@
 mod batch;
 mod calls;
 pub mod fixture;
+mod random;
 mod scratch;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::{env, fs};
 
 pub use crate::batch::{Answer, Batch, Compiled, Query, Subject};
 pub use crate::calls::{Call, calls, same_json};
+pub use crate::random::{compile, random_spec};
 pub use crate::scratch::Scratch;
 
 /// The root of this checkout.

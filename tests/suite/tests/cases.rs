@@ -45,10 +45,25 @@ fn servers() -> Scratch {
 }
 
 fn replay(scratch: &Scratch, set: &str, calls: &[Call], flags: &[&str]) {
-    let line = |call: &Call| format!("{}\n", json!({"name": call.name, "arguments": call.arguments}));
+    let line = |call: &Call| {
+        format!(
+            "{}\n",
+            json!({"name": call.name, "arguments": call.arguments})
+        )
+    };
     let input: String = calls.iter().map(line).collect();
-    let ran = scratch.binary().env("SET", set).arg("validate").args(flags).run_on(input);
-    assert_eq!((ran.code, ran.stdout.lines().count()), (Some(1), calls.len()), "{}", ran.stderr);
+    let ran = scratch
+        .binary()
+        .env("SET", set)
+        .arg("validate")
+        .args(flags)
+        .run_on(input);
+    assert_eq!(
+        (ran.code, ran.stdout.lines().count()),
+        (Some(1), calls.len()),
+        "{}",
+        ran.stderr
+    );
     for (call, line) in calls.iter().zip(ran.stdout.lines()) {
         let result: Value = serde_json::from_str(line).unwrap();
         match &call.expected {
@@ -64,12 +79,21 @@ fn replay(scratch: &Scratch, set: &str, calls: &[Call], flags: &[&str]) {
 }
 
 fn compare_with_schemas(scratch: &Scratch, set: &str, calls: &[Call]) {
-    let listed = scratch.binary().env("SET", set).arg("list").succeed().stdout;
+    let listed = scratch
+        .binary()
+        .env("SET", set)
+        .arg("list")
+        .succeed()
+        .stdout;
     let listed: Value = serde_json::from_str(&listed).unwrap();
     let read = |path: String| serde_json::from_str::<Value>(&scratch.read(path)).unwrap();
     assert_eq!(listed, read(format!("{set}/tools.json")));
     for call in calls {
-        let tool = listed["tools"].as_array().unwrap().iter().find(|it| it["name"] == call.name);
+        let tool = listed["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["name"] == call.name);
         let file = read(format!("{set}/schema/{}.input.json", call.name));
         for schema in [&tool.unwrap()["inputSchema"], &file] {
             let options = jsonschema::draft202012::options().should_validate_formats(true);
@@ -87,10 +111,26 @@ fn every_call_gets_its_result_from_clean_code_and_from_the_schemas() {
         replay(&scratch, set, &calls, &[]);
         compare_with_schemas(&scratch, set, &calls);
     }
-    replay(&scratch, "basics", &calls(&cases("basics/repairs.jsonl")), &["--repair"]);
+    replay(
+        &scratch,
+        "basics",
+        &calls(&cases("basics/repairs.jsonl")),
+        &["--repair"],
+    );
 
-    scratch.cargo("clippy").args(["--", "-D", "warnings"]).succeed();
-    scratch.cargo("doc").args(["--lib", "--no-deps"]).env("RUSTDOCFLAGS", "-D warnings").succeed();
+    scratch
+        .cargo("clippy")
+        .args(["--", "-D", "warnings"])
+        .succeed();
+    scratch
+        .cargo("doc")
+        .args(["--lib", "--no-deps"])
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .succeed();
     let doctests = scratch.cargo("test").arg("--doc").succeed();
-    assert!(doctests.stdout.contains("running 0 tests"), "{}", doctests.stdout);
+    assert!(
+        doctests.stdout.contains("running 0 tests"),
+        "{}",
+        doctests.stdout
+    );
 }

@@ -12,7 +12,10 @@ const SCHEMA: &str = "generated/schema/web_search.input.json";
 fn a_build_follows_the_specs() {
     let scratch = Scratch::empty("edit-loop");
     let mut init = cli();
-    init.arg("init").arg(&scratch.root).arg("--from").arg(cases("basics/specs"));
+    init.arg("init")
+        .arg(&scratch.root)
+        .arg("--from")
+        .arg(cases("basics/specs"));
     init.arg("--path").arg(checkout()).succeed();
     let build = || scratch.cargo("build").succeed().stderr;
     let compiles_nothing = || assert!(!build().contains("Compiling"));
@@ -27,19 +30,36 @@ fn a_build_follows_the_specs() {
     scratch.edit("specs/search.yaml", "maximum: 50", "maximum: 37");
     build();
     assert!(scratch.binary().arg("list").succeed().stdout.contains("37"));
-    assert!(scratch.binary().args(CALL).run().stdout.contains("must be at most 37, got 40"));
+    assert!(
+        scratch
+            .binary()
+            .args(CALL)
+            .run()
+            .stdout
+            .contains("must be at most 37, got 40")
+    );
     for file in ["generated/tools.json", SCHEMA, "generated/rust/shapes.rs"] {
         assert!(scratch.read(file).contains("37"), "{file}");
     }
     compiles_nothing();
-    cli().args(["build", "--check"]).current_dir(&scratch.root).succeed();
+    cli()
+        .args(["build", "--check"])
+        .current_dir(&scratch.root)
+        .succeed();
 
     // A deleted or edited output comes back, and a file of the user's stays.
     let schema = scratch.read(SCHEMA);
     fs::remove_file(scratch.root.join(SCHEMA)).unwrap();
     scratch.write("generated/tools.json", "{}");
     scratch.write("generated/NOTES.md", "Mine.");
-    assert_eq!(cli().args(["build", "--check"]).current_dir(&scratch.root).run().code, Some(1));
+    assert_eq!(
+        cli()
+            .args(["build", "--check"])
+            .current_dir(&scratch.root)
+            .run()
+            .code,
+        Some(1)
+    );
     build();
     assert_eq!(scratch.read(SCHEMA), schema);
     assert!(scratch.read("generated/tools.json").contains("web_search"));
@@ -50,7 +70,10 @@ fn a_build_follows_the_specs() {
     scratch.edit("specs/search.yaml", "maximum: 37", "maximun: 12");
     let failed = scratch.cargo("build").run();
     assert_eq!(failed.code, Some(101));
-    for expected in ["specs/search.yaml:11:43", "limit: { type: integer, minimum: 1, maximun: 12"] {
+    for expected in [
+        "specs/search.yaml:11:43",
+        "limit: { type: integer, minimum: 1, maximun: 12",
+    ] {
         assert!(failed.stderr.contains(expected), "{}", failed.stderr);
     }
     assert!(!failed.stderr.contains("panicked"));
@@ -58,20 +81,55 @@ fn a_build_follows_the_specs() {
     scratch.edit("specs/search.yaml", "maximun: 12", "maximum: 37");
 
     // A new tool, in a new file, fails the build until it has a handler.
-    scratch.write("specs/admin/users.yaml", "toolspec: 1\ntools:\n  ban: { description: Ban. }\n");
+    scratch.write(
+        "specs/admin/users.yaml",
+        "toolspec: 1\ntools:\n  ban: { description: Ban. }\n",
+    );
     let failed = scratch.cargo("build").run();
-    assert!(failed.stderr.contains("`Handlers: AdminUsersTools` is not satisfied"), "{}", failed.stderr);
-    let stub = cli().args(["stubs", "specs/admin/users.yaml"]).current_dir(&scratch.root).succeed();
+    assert!(
+        failed
+            .stderr
+            .contains("`Handlers: AdminUsersTools` is not satisfied"),
+        "{}",
+        failed.stderr
+    );
+    let stub = cli()
+        .args(["stubs", "specs/admin/users.yaml"])
+        .current_dir(&scratch.root)
+        .succeed();
     let main = scratch.read("src/main.rs");
-    scratch.write("src/main.rs", format!("{main}{}", stub.stdout.replace("UsersTools", "AdminUsersTools")));
+    scratch.write(
+        "src/main.rs",
+        format!(
+            "{main}{}",
+            stub.stdout.replace("UsersTools", "AdminUsersTools")
+        ),
+    );
     build();
-    assert!(scratch.root.join("generated/schema/ban.input.json").exists());
+    assert!(
+        scratch
+            .root
+            .join("generated/schema/ban.input.json")
+            .exists()
+    );
 
     // A copy that Cargo made is compiled from its specs, but never written to.
     fs::remove_dir_all(scratch.root.join("specs/admin")).unwrap();
     scratch.write("src/main.rs", main);
     scratch.write(".cargo-checksum.json", "{}");
     build();
-    assert!(!scratch.binary().arg("list").succeed().stdout.contains("\"ban\""));
-    assert!(scratch.root.join("generated/schema/ban.input.json").exists());
+    assert!(
+        !scratch
+            .binary()
+            .arg("list")
+            .succeed()
+            .stdout
+            .contains("\"ban\"")
+    );
+    assert!(
+        scratch
+            .root
+            .join("generated/schema/ban.input.json")
+            .exists()
+    );
 }

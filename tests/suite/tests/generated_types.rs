@@ -6,10 +6,15 @@ use toolspec_suite::{Run, Scratch};
 
 /// Thirty types that each use the next one twice.
 fn chain() -> String {
-    let mut spec = "toolspec: 1\ntools:\n  walk: { description: Walk., input: T0 }\ntypes:\n".to_owned();
+    let mut spec =
+        "toolspec: 1\ntools:\n  walk: { description: Walk., input: T0 }\ntypes:\n".to_owned();
     for level in 0..30 {
         let next = format!("{{ type: T{}, optional: true }}", level + 1);
-        writeln!(spec, "  T{level}: {{ properties: {{ a: {next}, b: {next} }} }}").unwrap();
+        writeln!(
+            spec,
+            "  T{level}: {{ properties: {{ a: {next}, b: {next} }} }}"
+        )
+        .unwrap();
     }
     spec + "  T30: string\n"
 }
@@ -21,9 +26,19 @@ fn generated_types_pass_their_tests() {
     scratch.write("chain.yaml", chain());
     scratch.write("src/lib.rs", include_str!("fixtures/types/tests.rs"));
     let chain = r#"toolspec_codegen::Builder::new().name("chain").specs("chain.yaml").generated("chain").run();"#;
-    scratch.edit("build.rs", "toolspec_codegen::", &format!("{chain} toolspec_codegen::"));
+    scratch.edit(
+        "build.rs",
+        "toolspec_codegen::",
+        &format!("{chain} toolspec_codegen::"),
+    );
 
     let ran = scratch.cargo("test").arg("--lib").succeed();
-    let count = include_str!("fixtures/types/tests.rs").matches("#[test]").count();
-    assert!(ran.stdout.contains(&format!("{count} passed")), "{}", ran.stdout);
+    let count = include_str!("fixtures/types/tests.rs")
+        .matches("#[test]")
+        .count();
+    assert!(
+        ran.stdout.contains(&format!("{count} passed")),
+        "{}",
+        ran.stdout
+    );
 }

@@ -39,7 +39,7 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
                     tags.iter().map(|it| text::index(it.index)),
                     tags.iter().map(|it| &it.ident),
                 );
-                quote!(tags[#(#indices => #idents),*])
+                quote!(tags[#((#indices, #idents)),*])
             });
             let fields = fields.iter().map(
                 |&Slot {
@@ -53,7 +53,7 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
                         _ => quote!(Always),
                     };
                     let (index, via) = (text::index(*index), via(&field.ty));
-                    quote!(#index => #presence(#ident #via))
+                    quote!(#presence(#index, #ident #via))
                 },
             );
             let extra = extra.zip(object.extra.kept()).map(|(extra, values)| {
@@ -68,13 +68,13 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
             let listed = listed
                 .iter()
                 .zip(indices)
-                .map(|(it, index)| quote!(#index => #it));
+                .map(|(it, index)| quote!(#it(#index)));
             quote!(listed!(#name { #(#listed),* } #unlisted);)
         }
         Item::Union(union) => {
             let members = union.members.iter().zip(indices).map(|(member, index)| {
                 let (variant, via) = (ident(&member.ident), via(&member.ty));
-                quote!(#index => #variant #via)
+                quote!(#variant(#index #via))
             });
             quote!(members!(#name { #(#members),* });)
         }

@@ -1,0 +1,190 @@
+//! `toolspec init`: a crate that builds, runs and tests as it stands.
+
+mod package;
+mod source;
+mod specs;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anstream::eprintln;
+use anyhow::{Context, bail};
+use minijinja::{Environment, context};
+use serde_json::json;
+use toolspec_codegen::emit;
+use toolspec_codegen::model::Model;
+use toolspec_codegen::output::Plan;
+
+use self::package::Package;
+use self::source::Source;
+use crate::{Outcome, Usage, editor_schema, report};
+
+/// Where editors find the schema of the spec format.
+const EDITOR_SCHEMA: &str = "toolspec.schema.json";
+
+/// The new crate's files, by their paths in it.
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// Start a crate that serves tools
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  toolspec init search-server --from tools.json")]
+pub struct Args {
+    /// The folder to make; the crate is named after it
+    dir: PathBuf,
+    /// Specs to copy (a folder or one file), or a .json file of tool definitions to import
+    #[arg(long, value_name = "SPECS")]
+    from: Option<PathBuf>,
+    /// Depend on toolspec in this checkout [default: where this command came from]
+    #[arg(long, value_name = "CHECKOUT", conflicts_with = "git")]
+    path: Option<PathBuf>,
+    /// Depend on toolspec in this git repository
+    #[arg(long, value_name = "URL")]
+    git: Option<String>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Outcome> {
+    let package = Package::named_after(&args.dir)?;
+    let source = match (&args.path, &args.git) {
+        (Some(path), _) => Source::path(path)?,
+        (_, Some(url)) => Source::git(url),
+        (None, None) => Source::own()?,
+    };
+    let (mut files, project) = specs::gather(args.from.as_deref(), &package)?;
+    let Some(model) = report::model(project)? else {
+        return Ok(Outcome::Findings);
+    };
+    files.extend(crate_files(&model, &package, &source, args.from.is_none())?);
+    write(&args.dir, files)?;
+    Plan::new(&args.dir.join("generated"), &emit::all(&model)).apply(None)?;
+    keep_out_of_workspace(&args.dir)?;
+
+    let (dir, tools) = (
+        args.dir.display(),
+        report::counted(model.tools.len(), "tool"),
+    );
+    eprintln!(
+        "Made {} with {tools}. Its handlers are in src/main.rs.",
+        package.name
+    );
+    eprintln!("Next: cd {dir} && cargo run -- list");
+    Ok(Outcome::Fine)
+}
+
+fn crate_files(
+    model: &Model,
+    package: &Package,
+    source: &Source,
+    is_sample: bool,
+) -> anyhow::Result<Files> {
+    let uses_schema = emit::rust::features(model).contains(&"schema");
+    let uses_scopes = model.tools.iter().any(|tool| !tool.scopes.is_empty());
+    let features = [
+        (true, "\"http\""),
+        (uses_scopes, "\"oauth\""),
+        (uses_schema, "\"schema\""),
+    ];
+    let features: Vec<&str> = features
+        .into_iter()
+        .filter(|it| it.0)
+        .map(|it| it.1)
+        .collect();
+    let values = context! {
+        package => package.name.as_str(),
+        runtime => source.runtime.as_str(),
+        codegen => source.codegen.as_str(),
+        patch => source.needs_patch,
+        features => features.join(", "),
+        uses_schema,
+        is_sample,
+        recursion_limit => emit::rust::recursion_limit(model),
+        stubs => emit::rust::stubs(model),
+    };
+    let render = |template: &str| Environment::new().render_str(template, &values);
+    let editor_settings = json!({
+        "yaml.schemas": { format!("./{EDITOR_SCHEMA}"): ["specs/**/*.yaml", "specs/**/*.yml"] },
+    });
+    let files = [
+        (
+            "Cargo.toml",
+            render(include_str!("templates/Cargo.toml.jinja"))?,
+        ),
+        (
+            "src/main.rs",
+            render(include_str!("templates/main.rs.jinja"))?,
+        ),
+        (
+            "tests/server.rs",
+            render(include_str!("templates/server.rs.jinja"))?,
+        ),
+        (
+            "build.rs",
+            "fn main() {\n    toolspec_codegen::build()\n}\n".to_owned(),
+        ),
+        (".gitignore", "/target\n".to_owned()),
+        (".vscode/settings.json", format!("{editor_settings:#}\n")),
+        (EDITOR_SCHEMA, format!("{:#}\n", editor_schema::document())),
+    ];
+    Ok(files
+        .into_iter()
+        .map(|(path, text)| (path.to_owned(), text.into_bytes()))
+        .collect())
+}
+
+/// Writes all of the files or none. A folder's own settings for git and editors are kept.
+fn write(dir: &Path, mut files: Files) -> anyhow::Result<()> {
+    files.retain(|path, bytes| match fs::read(dir.join(path)) {
+        Ok(existing) => existing != *bytes && !path.starts_with('.'),
+        Err(_) => true,
+    });
+    if let Some(taken) = files
+        .keys()
+        .map(|path| dir.join(path))
+        .find(|path| path.exists())
+    {
+        bail!(Usage(format!(
+            "{} exists already, so nothing was written",
+            taken.display()
+        )));
+    }
+    for (path, bytes) in files {
+        let path = dir.join(path);
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, bytes));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}
+
+/// Cargo will not build a crate that is inside a workspace's folder and not among its members.
+fn keep_out_of_workspace(dir: &Path) -> anyhow::Result<()> {
+    let manifest = dir.join("Cargo.toml");
+    let mut cargo = Command::new("cargo");
+    cargo.args([
+        "metadata",
+        "--no-deps",
+        "--offline",
+        "--format-version=1",
+        "--manifest-path",
+    ]);
+    if cargo
+        .arg(&manifest)
+        .output()
+        .is_ok_and(|output| !output.status.success())
+    {
+        let note = "# Remove this once the crate is among the members of the workspace around it.";
+        let text = fs::read_to_string(&manifest)?;
+        fs::write(
+            &manifest,
+            text.replacen(
+                "[dependencies]",
+                &format!("{note}\n[workspace]\n\n[dependencies]"),
+                1,
+            ),
+        )?;
+    }
+    Ok(())
+}

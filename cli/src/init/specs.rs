@@ -1,0 +1,64 @@
+//! The specs that a new crate starts with.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Context;
+use minijinja::{Environment, context};
+use toolspec_codegen::project::Project;
+use toolspec_codegen::source::SourceFile;
+
+use super::{EDITOR_SCHEMA, Files, Package};
+use crate::report;
+
+/// The files under `specs/`, and what they compile to.
+pub fn gather(from: Option<&Path>, package: &Package) -> anyhow::Result<(Files, Project)> {
+    match from {
+        Some(specs) => copied(specs),
+        None => Ok(written([("greeting.yaml".to_owned(), sample(package)?)])),
+    }
+}
+
+fn sample(package: &Package) -> anyhow::Result<String> {
+    let values = context! {
+        package => package.name.as_str(),
+        python_package => package.python_package(),
+        go_module => package.go_module(),
+    };
+    Ok(Environment::new().render_str(include_str!("templates/greeting.yaml.jinja"), &values)?)
+}
+
+/// Byte for byte.
+fn copied(specs: &Path) -> anyhow::Result<(Files, Project)> {
+    let project = report::load(specs)?;
+    let mut files = Files::new();
+    for SourceFile { path, relative, .. } in
+        project.sources.iter().filter(|_| !project.has_errors())
+    {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        // In a folder, only files that are named as YAML are specs.
+        let is_yaml = [".yaml", ".yml"]
+            .iter()
+            .any(|it| relative.to_lowercase().ends_with(it));
+        let suffix = if is_yaml { "" } else { ".yaml" };
+        files.insert(format!("specs/{relative}{suffix}"), bytes);
+    }
+    Ok((files, project))
+}
+
+/// Specs of our own writing, by their names, each with the line that editors look for.
+fn written(specs: impl IntoIterator<Item = (String, String)>) -> (Files, Project) {
+    let sources = specs.into_iter().map(|(relative, text)| SourceFile {
+        path: Path::new("specs").join(&relative),
+        text: format!("# yaml-language-server: $schema=../{EDITOR_SCHEMA}\n{text}"),
+        relative,
+    });
+    let project = Project::from_sources(sources.collect());
+    let file = |it: &SourceFile| {
+        (
+            format!("specs/{}", it.relative),
+            it.text.clone().into_bytes(),
+        )
+    };
+    (project.sources.iter().map(file).collect(), project)
+}
