@@ -2,6 +2,7 @@
 
 mod clients;
 mod docs;
+mod go;
 mod python;
 pub mod rust;
 pub mod schema;
@@ -21,6 +22,7 @@ pub fn all(model: &Model) -> Artifacts {
     rust::emit(model, &mut artifacts);
     clients::emit(model, &mut artifacts);
     docs::emit(model, &mut artifacts);
+    go::emit(model, &mut artifacts);
     vectors::emit(model, &mut artifacts);
     python::emit(model, &mut artifacts);
     artifacts

@@ -1,0 +1,173 @@
+package toolsmcp
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	_ "embed" // For the published definitions.
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	tools "example.com/tools"
+	"example.com/tools/toolspec"
+)
+
+//go:embed tools.json
+var published []byte
+
+// Definitions returns a new copy of every tool's entry in tools/list.
+func Definitions() []*mcp.Tool {
+	var definitions []*mcp.Tool
+	decoder := json.NewDecoder(bytes.NewReader(published))
+	decoder.UseNumber()
+	// The schemas stay text, which keeps their fields in order.
+	var schemas []struct{ InputSchema, OutputSchema json.RawMessage }
+	if err := errors.Join(decoder.Decode(&definitions), json.Unmarshal(published, &schemas)); err != nil {
+		panic(err)
+	}
+	for i, definition := range definitions {
+		definition.InputSchema = schemas[i].InputSchema
+		if schemas[i].OutputSchema != nil {
+			definition.OutputSchema = schemas[i].OutputSchema
+		}
+	}
+	return definitions
+}
+
+// Text returns content that is one text, for a tool with no output schema.
+func Text(text string) []mcp.Content {
+	return []mcp.Content{&mcp.TextContent{Text: text}}
+}
+
+type requestKey struct{}
+
+// Request returns the request that a [Handler] was given ctx for, with its session, progress token
+// and bearer token. For any other context it returns nil.
+func Request(ctx context.Context) *mcp.CallToolRequest {
+	request, _ := ctx.Value(requestKey{}).(*mcp.CallToolRequest)
+	return request
+}
+
+// A route leads a tool's calls to its handler.
+type route struct {
+	name      string
+	handle    handle
+	timeoutMs int64
+	scopes    []string
+}
+
+// A handle runs the handler of the tool called name.
+type handle func(ctx context.Context, name string, args any) (*mcp.CallToolResult, error)
+
+func withContent[Args any](handler func(context.Context, Args) ([]mcp.Content, error)) handle {
+	return func(ctx context.Context, _ string, args any) (*mcp.CallToolResult, error) {
+		content, err := handler(ctx, args.(Args))
+		return &mcp.CallToolResult{Content: content}, err
+	}
+}
+
+func withOutput[Args any, Output json.Marshaler](handler func(context.Context, Args) (Output, error)) handle {
+	return func(ctx context.Context, name string, args any) (*mcp.CallToolResult, error) {
+		output, err := handler(ctx, args.(Args))
+		if err != nil {
+			return nil, err
+		}
+		data, err := checked(tools.ParseOutput, name, output)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %v", ErrInvalidOutput, err)
+		}
+		return &mcp.CallToolResult{Content: Text(string(data)), StructuredContent: data}, nil
+	}
+}
+
+// register takes a route for each definition, in their order.
+func register(server *mcp.Server, routes []route) {
+	for i, definition := range Definitions() {
+		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			result, err := routes[i].run(ctx, request)
+			if err != nil {
+				return routes[i].failure(ctx, err), nil
+			}
+			return result, nil
+		})
+	}
+}
+
+func (r route) run(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panicked: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := r.authorize(request); err != nil {
+		return nil, err
+	}
+	data := request.Params.Arguments
+	if len(data) == 0 || string(data) == "null" {
+		data = json.RawMessage("{}")
+	}
+	args, err := tools.ParseArgs(r.name, data)
+	if err != nil {
+		return nil, err
+	}
+	ctx = context.WithValue(ctx, requestKey{}, request)
+	if r.timeoutMs > 0 {
+		limit := time.Duration(r.timeoutMs) * time.Millisecond
+		message := fmt.Sprintf("The call timed out after %v.", limit)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, &toolspec.ToolError{Code: "timeout", Message: message, Retryable: true})
+		defer cancel()
+	}
+	result, err = r.handle(ctx, r.name, args)
+	if err != nil && ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return result, err
+}
+
+// authorize holds a caller with a bearer token to the tool's scopes.
+func (r route) authorize(request *mcp.CallToolRequest) error {
+	if request.Extra == nil || request.Extra.TokenInfo == nil {
+		return nil
+	}
+	for _, scope := range r.scopes {
+		if !slices.Contains(request.Extra.TokenInfo.Scopes, scope) {
+			message := fmt.Sprintf("This tool needs the scopes: %s.", strings.Join(r.scopes, ", "))
+			return &toolspec.ToolError{Code: "insufficient_scope", Message: message}
+		}
+	}
+	return nil
+}
+
+// failure returns what the caller is told of err.
+func (r route) failure(ctx context.Context, err error) *mcp.CallToolResult {
+	var (
+		failure *toolspec.ToolError
+		refusal *toolspec.Refusal
+	)
+	meta := mcp.Meta{}
+	switch {
+	case errors.As(err, &failure):
+	case errors.As(err, &refusal):
+		message := fmt.Sprintf("Invalid arguments for %s:\n- %s", r.name, strings.Join(refusal.Lines(), "\n- "))
+		failure = &toolspec.ToolError{Code: "invalid_arguments", Message: message}
+		meta[issuesKey] = refusal.Issues
+	case ctx.Err() != nil:
+		failure = &toolspec.ToolError{Code: "cancelled", Message: "The call was cancelled."}
+	default:
+		id := rand.Text()
+		slog.ErrorContext(ctx, "tool failed", "tool", r.name, "id", id, "error", err)
+		message := fmt.Sprintf("Internal error. The server's log has the details under id %s.", id)
+		failure = &toolspec.ToolError{Code: "internal", Message: message}
+	}
+	meta[errorKey] = failure
+	return &mcp.CallToolResult{Meta: meta, Content: Text(failure.Message), IsError: true}
+}
