@@ -59,6 +59,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         "cases/types",
         "cases/awkward",
         "languages/traps",
+        "languages/hazards",
     ] {
         let folder = root.join("tests").join(path);
         sets.push(Set {
@@ -67,6 +68,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
             specs: Specs::Folder(folder.join("specs")),
         });
     }
+    sets.push(comments());
     if is_wanted("formats") {
         sets.push(formats()?);
     }
@@ -75,6 +77,33 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
     }
     sets.retain(|set| is_wanted(&set.name));
     Ok(sets)
+}
+
+/// Types, and no tools, with descriptions made at random of what formatters treat specially.
+fn comments() -> Set {
+    #[rustfmt::skip]
+    const PIECES: &[&str] = &[
+        "\n", "\n", "\n", "\n\n", "\n\n", " ", "  ", "\t", "\r", "\u{a0}", "\u{2028}", "\u{feff}", "\0",
+        "- ", "* ", "• ", "1. ", "02) ", "# ", "#", "```", "``", "`", "''", "'s", "\"\"\"", "{", "}", "\\",
+        "*/", "//", "+build x", "go:build x", "go:embed x", "line a:1", "[a]: https://example.com",
+        "[a]", "Title", "Title", "word", "Éa", ".", ":", "and some words that make the line a long one",
+    ];
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut text = || -> String {
+        let pieces = 0..random.usize(1..24);
+        pieces.filter_map(|_| random.choice(PIECES).copied()).collect()
+    };
+    let types = (0..300).map(|at| {
+        let field = json!({ "type": "string", "description": text() });
+        let ty = json!({ "description": text(), "properties": { "a": field } });
+        (format!("Type{at}"), ty)
+    });
+    let specs = json!({ "toolspec": 1, "types": types.collect::<Map<_, _>>() });
+    Set {
+        name: "comments".to_owned(),
+        recorded: String::new(),
+        specs: Specs::Text(format!("{specs:#}").replace('\u{feff}', "\\ufeff")),
+    }
 }
 
 /// Each format, with the JSON Schema test suite's strings for it.
