@@ -6,7 +6,7 @@ use serde_json::{Number, Value};
 
 /// A set of JSON types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct JsonTypes(u8);
+pub struct JsonTypes(u8);
 
 impl JsonTypes {
     pub const NONE: Self = Self(0);
@@ -97,7 +97,7 @@ pub(crate) fn whole(number: &Number) -> Option<i128> {
 }
 
 /// A text that two values share exactly when they are equal.
-pub(crate) fn canonical(value: &Value) -> String {
+pub fn canonical(value: &Value) -> String {
     match value {
         Value::Number(number) => {
             whole(number).map_or_else(|| number.to_string(), |it| it.to_string())

@@ -22,6 +22,8 @@ pub mod emit;
 #[doc(hidden)]
 pub mod lint;
 #[doc(hidden)]
+pub mod json;
+#[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod naming;
@@ -45,7 +47,6 @@ pub mod validate;
 mod cargo;
 mod check;
 mod graph;
-mod json;
 mod wording;
 mod yaml;
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Converter;
 use crate::import::schema::{
-    Keywords, Scope, Types, both, keywords_of, list, reference, referenced, scope, take,
+    Keywords, Scope, JsonTypes, both, keywords_of, list, reference, referenced, scope, take, type_keyword,
 };
 
 /// Keywords that only mean something together, and so move together.
@@ -41,10 +41,10 @@ impl Converter<'_> {
             let declared = all
                 .merged
                 .get("type")
-                .and_then(Types::parse)
-                .unwrap_or(Types::ALL);
+                .and_then(type_keyword::parse)
+                .unwrap_or(JsonTypes::ALL);
             let implied =
-                declared.contains(self.definitions.types(&json!({ "$ref": reference(name) })));
+                declared.covers(self.definitions.types(&json!({ "$ref": reference(name) })));
             let stands_alone = implied
                 && unevaluated.is_empty()
                 && all.names.iter().all(|it| it == name)
@@ -156,7 +156,7 @@ fn merge_keyword(keyword: &str, ours: &Value, theirs: &Value) -> Option<Value> {
     let ours_is_less = ours.as_f64() < theirs.as_f64();
     Some(match keyword {
         _ if ours == theirs || scope(keyword) == Scope::Note => ours.clone(),
-        "type" => (Types::parse(ours)? & Types::parse(theirs)?).to_keyword(),
+        "type" => type_keyword::spell(type_keyword::parse(ours)? & type_keyword::parse(theirs)?),
         "required" => {
             let more = list(theirs).iter().filter(|it| !list(ours).contains(it));
             list(ours).iter().chain(more).cloned().collect()

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Converter;
-use crate::import::schema::{Types, keywords_of, list, take};
+use crate::import::schema::{JsonTypes, keywords_of, list, take};
 use crate::import::spec::{Kind, Type};
 
 impl Converter<'_> {
@@ -20,7 +20,7 @@ impl Converter<'_> {
         let length = prefix.len() as u64;
         let others = schema.get("items").unwrap_or(&Value::Bool(true));
         let mut longest = schema["maxItems"].as_u64().unwrap_or(u64::MAX);
-        if self.definitions.types(others) == Types::NONE && longest > length {
+        if self.definitions.types(others) == JsonTypes::NONE && longest > length {
             longest = length;
             constraints.insert("maxItems".to_owned(), longest.into());
         }

@@ -11,7 +11,7 @@ mod values;
 use serde_json::{Value, json};
 
 use super::report::Warnings;
-use super::schema::{Definitions, Keywords, Scope, Types, keywords_of, referenced, scope, take};
+use super::schema::{Definitions, Keywords, Scope, JsonTypes, keywords_of, referenced, scope, take, type_keyword};
 use super::spec::{Extra, Kind, Type};
 
 /// How deep conversions that copy keywords may nest. Copies of copies multiply.
@@ -38,7 +38,7 @@ impl<'a> Converter<'a> {
 
     /// Converts a tool's `input` or `output`, unless it accepts no object.
     pub fn signature(&mut self, tool: &str, side: &str, schema: &Value) -> Option<Type> {
-        if !self.definitions.types(schema).contains(Types::OBJECT) {
+        if !self.definitions.types(schema).covers(JsonTypes::OBJECT) {
             return None;
         }
         let mut keywords = keywords_of(schema);
@@ -78,17 +78,17 @@ impl<'a> Converter<'a> {
             }
             _ => false,
         };
-        ty.nullable = types.contains(Types::NULL) && !has_own_null;
+        ty.nullable = types.covers(JsonTypes::NULL) && !has_own_null;
         ty.notes.extend(notes);
         ty
     }
 
     /// The type of the values that `schema` accepts, which are among `types`. It may leave out null.
-    fn shape(&mut self, schema: &Value, types: Types) -> Type {
-        if types == Types::NONE {
+    fn shape(&mut self, schema: &Value, types: JsonTypes) -> Type {
+        if types == JsonTypes::NONE {
             return Type::untyped(false.into());
         }
-        if types == Types::NULL {
+        if types == JsonTypes::NULL {
             return values::enumeration(vec![Value::Null]);
         }
         if let Some(ty) = self.listed(schema) {
@@ -108,7 +108,7 @@ impl<'a> Converter<'a> {
         if let Some(name) = referenced(schema) {
             // No rule takes null away from a nullable type.
             if self.definitions.accepts_null(&self.definitions[name])
-                && !types.contains(Types::NULL)
+                && !types.covers(JsonTypes::NULL)
             {
                 return Type::untyped(schema.clone());
             }
@@ -118,26 +118,27 @@ impl<'a> Converter<'a> {
         if let Some(ty) = self.union(schema, types) {
             return ty;
         }
-        match types | Types::NULL {
-            Types::ALL => Type::untyped(schema.clone()),
-            _ => self.by_json_type(schema, types - Types::NULL),
+        match types | JsonTypes::NULL {
+            JsonTypes::ALL => Type::untyped(schema.clone()),
+            _ => self.by_json_type(schema, types.without(JsonTypes::NULL)),
         }
     }
 
     /// One type for each of `types`, with the keywords that speak of it.
-    fn by_json_type(&mut self, schema: &Value, types: Types) -> Type {
+    fn by_json_type(&mut self, schema: &Value, types: JsonTypes) -> Type {
         let mut general = keywords_of(schema);
         general.retain(|keyword, _| keyword != "type" && scope(keyword) == Scope::Any);
-        let members = types.each().map(|(name, json_type)| {
+        let members = type_keyword::each(types).map(|json_type| {
+let name = json_type.name();
             let mut own = keywords_of(schema);
             own.retain(
-                |keyword, _| matches!(scope(keyword), Scope::Of(it) if it.contains(json_type)),
+                |keyword, _| matches!(scope(keyword), Scope::Of(it) if it.covers(json_type)),
             );
             let mut source = Keywords::from_iter([("type".to_owned(), name.into())]);
             source.extend(own.clone());
             match json_type {
-                Types::ARRAY => self.array(source.into()),
-                Types::OBJECT => self.object(source.into()),
+                JsonTypes::ARRAY => self.array(source.into()),
+                JsonTypes::OBJECT => self.object(source.into()),
                 _ => Type {
                     constraints: own,
                     ..Type::new(Kind::Scalar(name), source.into())

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Converter;
-use crate::import::schema::{Keywords, Types, both, keywords_of, list, take};
+use crate::import::schema::{Keywords, JsonTypes, both, keywords_of, list, take};
 use crate::import::spec::{Extra, Field, Kind, Object, Type};
 
 impl Converter<'_> {
@@ -42,7 +42,7 @@ impl Converter<'_> {
         }
         let required: HashSet<&str> = required.into_iter().collect();
 
-        let is_never = |schema: &Value| self.definitions.types(schema) == Types::NONE;
+        let is_never = |schema: &Value| self.definitions.types(schema) == JsonTypes::NONE;
         let extra = match &others {
             Some(others) if is_never(others) => {
                 properties.retain(|name, it| required.contains(name.as_str()) || !is_never(it));

@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::{Converter, values};
-use crate::import::schema::{Scope, Types, both, keywords_of, list, listed_values, scope, take};
+use crate::import::schema::{Scope, JsonTypes, both, keywords_of, list, listed_values, scope, take, type_keyword};
 use crate::import::spec::{Kind, Type};
 
 impl Converter<'_> {
     /// The union that the schema is, with the keywords beside it given to each member. There is
     /// none where the members only add rules to a type that stands without them.
-    pub(super) fn union(&mut self, schema: &Value, types: Types) -> Option<Type> {
+    pub(super) fn union(&mut self, schema: &Value, types: JsonTypes) -> Option<Type> {
         let keyword = ["oneOf", "anyOf"]
             .into_iter()
             .find(|it| schema.get(it).is_some())?;
@@ -17,11 +17,11 @@ impl Converter<'_> {
         rest.shift_remove(keyword);
         let beside = Value::from(rest.clone());
 
-        let nullable = types.contains(Types::NULL);
-        let unwanted = if nullable { Types::NULL } else { Types::NONE };
+        let nullable = types.covers(JsonTypes::NULL);
+        let unwanted = if nullable { JsonTypes::NULL } else { JsonTypes::NONE };
         let mut members: Vec<&Value> = list(&schema[keyword]).iter().collect();
         members.retain(|it| {
-            (self.definitions.types(it) & Types::declared(schema)) - unwanted != Types::NONE
+            (self.definitions.types(it) & type_keyword::declared(schema)).without(unwanted) != JsonTypes::NONE
         });
         if let [only] = members[..] {
             return Some(self.convert(&both(&beside, only)));
@@ -30,7 +30,7 @@ impl Converter<'_> {
         let shapes_the_value = match schema.get("properties") {
             Some(_) => self.have_a_tag(&members),
             None => members.iter().any(|it| {
-                self.definitions.types(it) != Types::ALL
+                self.definitions.types(it) != JsonTypes::ALL
                     || it.get("properties").is_some() && schema["type"] == "object"
             }),
         };

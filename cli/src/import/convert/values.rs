@@ -1,17 +1,20 @@
 //! `enum` and `const`.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
+use toolspec_codegen::json::canonical;
 
 use super::Converter;
-use crate::import::schema::{Types, keywords_of, listed_values};
+use crate::import::schema::{JsonTypes, keywords_of, listed_values, type_keyword};
 use crate::import::spec::{Kind, Type};
 
 impl Converter<'_> {
     /// The enum of those listed values, other than null, that the rest of the schema accepts.
     pub(super) fn listed(&self, schema: &Value) -> Option<Type> {
-        let types = Types::declared(schema) - Types::NULL;
+        let types = type_keyword::declared(schema).without(JsonTypes::NULL);
         let mut values = listed_values(schema)?.to_vec();
-        values.retain(|it| types.contains(Types::of(it)));
+        values.retain(|it| types.covers(JsonTypes::of(it)));
         if keywords_of(schema)
             .keys()
             .filter(|it| *it != "type")
@@ -34,8 +37,8 @@ impl Converter<'_> {
 
 /// The type that has just these values.
 pub(super) fn enumeration(mut values: Vec<Value>) -> Type {
-    let mut seen = std::collections::HashSet::new();
-    values.retain(|it| seen.insert(it.clone()));
+    let mut seen = HashSet::new();
+    values.retain(|it| seen.insert(canonical(it)));
     let source = json!({ "enum": values });
     Type::new(
         Kind::Enum {

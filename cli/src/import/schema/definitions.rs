@@ -6,12 +6,12 @@ use std::ops::Index;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::{Keywords, Types, descendants, is_trivial, list, listed_values, referenced};
+use super::{Keywords, JsonTypes, descendants, is_trivial, list, listed_values, referenced, type_keyword};
 
 /// Every schema that a `$ref` names.
 pub struct Definitions {
     bodies: Keywords,
-    types: HashMap<String, Types>,
+    types: HashMap<String, JsonTypes>,
 }
 
 impl Index<&str> for Definitions {
@@ -82,21 +82,14 @@ impl Definitions {
     }
 
     /// The types of the values that `schema` may accept. For null the answer is exact.
-    pub fn types(&self, schema: &Value) -> Types {
+    pub fn types(&self, schema: &Value) -> JsonTypes {
         if schema == false || schema.get("not").is_some_and(is_trivial) {
-            return Types::NONE;
+            return JsonTypes::NONE;
         }
-        let any_of = |members: &[Value]| {
-            members
-                .iter()
-                .fold(Types::NONE, |all, it| all | self.types(it))
-        };
-        let mut types = Types::declared(schema);
+        let mut types = type_keyword::declared(schema);
         if let Some(values) = listed_values(schema) {
             types = types
-                & values
-                    .iter()
-                    .fold(Types::NONE, |all, it| all | Types::of(it));
+                & values.iter().map(JsonTypes::of).collect();
         }
         if let Some(name) = referenced(schema) {
             types = types & self.types[name];
@@ -105,13 +98,13 @@ impl Definitions {
             types = types & self.types(member);
         }
         if let Some(members) = schema.get("anyOf") {
-            types = types & any_of(list(members));
+            types = types & list(members).iter().map(|it| self.types(it)).collect();
         }
         let mut refuses_null = false;
         if let Some(members) = schema.get("oneOf") {
-            let each: Vec<Types> = list(members).iter().map(|it| self.types(it)).collect();
-            refuses_null |= each.iter().filter(|it| it.contains(Types::NULL)).count() > 1;
-            types = types & each.into_iter().fold(Types::NONE, |all, it| all | it);
+            let each: Vec<JsonTypes> = list(members).iter().map(|it| self.types(it)).collect();
+            refuses_null |= each.iter().filter(|it| it.covers(JsonTypes::NULL)).count() > 1;
+            types = types & each.into_iter().collect();
         }
         refuses_null |= schema
             .get("enum")
@@ -126,14 +119,14 @@ impl Definitions {
             refuses_null |= schema.get(branch).is_some_and(|it| !self.accepts_null(it));
         }
         match refuses_null {
-            true => types - Types::NULL,
+            true => types.without(JsonTypes::NULL),
             false => types,
         }
     }
 
     /// Whether `schema` accepts null.
     pub fn accepts_null(&self, schema: &Value) -> bool {
-        self.types(schema).contains(Types::NULL)
+        self.types(schema).covers(JsonTypes::NULL)
     }
 
     /// `schema` as a document of its own, with the definitions that it needs.

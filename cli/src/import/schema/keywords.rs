@@ -3,7 +3,7 @@
 use serde_json::Value;
 use toolspec_codegen::pattern::Pattern;
 
-use super::{Types, list};
+use super::{JsonTypes, list, type_keyword};
 
 /// Which values a keyword can refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub enum Scope {
     /// Those of any type.
     Any,
     /// Those of this type.
-    Of(Types),
+    Of(JsonTypes),
 }
 
 /// What a keyword's value must be.
@@ -33,14 +33,14 @@ pub enum Holds {
     Number,
     Pattern,
     Text,
-    Types,
+    TypeNames,
 }
 
 fn describe(keyword: &str) -> Option<(Holds, Scope)> {
-    const STRING: Scope = Scope::Of(Types::STRING);
-    const NUMBER: Scope = Scope::Of(Types::NUMBER);
-    const ARRAY: Scope = Scope::Of(Types::ARRAY);
-    const OBJECT: Scope = Scope::Of(Types::OBJECT);
+    const STRING: Scope = Scope::Of(JsonTypes::STRING);
+    const NUMBER: Scope = Scope::Of(JsonTypes::NUMBER);
+    const ARRAY: Scope = Scope::Of(JsonTypes::ARRAY);
+    const OBJECT: Scope = Scope::Of(JsonTypes::OBJECT);
     Some(match keyword {
         "title" | "description" => (Holds::Text, Scope::Note),
         "default" => (Holds::Anything, Scope::Note),
@@ -49,7 +49,7 @@ fn describe(keyword: &str) -> Option<(Holds, Scope)> {
         _ if keyword.starts_with("x-") => (Holds::Anything, Scope::Note),
 
         "$ref" => (Holds::Text, Scope::Any),
-        "type" => (Holds::Types, Scope::Any),
+        "type" => (Holds::TypeNames, Scope::Any),
         "const" => (Holds::Anything, Scope::Any),
         "enum" => (Holds::List, Scope::Any),
         "allOf" | "anyOf" | "oneOf" => (Holds::Schemas, Scope::Any),
@@ -112,7 +112,7 @@ impl Holds {
             Self::NamesByName => (is_map_of(is_names), "a map of lists of names"),
             Self::Number => (value.is_number(), "a number"),
             Self::Pattern | Self::Text => (value.is_string(), "text"),
-            Self::Types => (Types::parse(value).is_some(), "a JSON type"),
+            Self::TypeNames => (type_keyword::parse(value).is_some(), "a JSON type"),
         };
         if !sound {
             return Err(format!("is not {expected}"));

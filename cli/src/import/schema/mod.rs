@@ -3,15 +3,17 @@
 
 mod definitions;
 mod document;
-mod json_types;
+
 mod keywords;
 mod link;
 mod normalize;
+pub mod type_keyword;
 
 use serde_json::{Map, Value, json};
+pub use toolspec_codegen::json::JsonTypes;
 
 pub use definitions::Definitions;
-pub use json_types::Types;
+
 pub use keywords::{Scope, scope};
 pub use link::Linker;
 

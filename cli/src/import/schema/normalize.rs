@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::document::{Document, child_place};
 use super::keywords::{Holds, holds};
 use super::link::Draft;
-use super::{Keywords, Scope, Types, keywords_of, list, reference, scope, take};
+use super::{Keywords, Scope, JsonTypes, keywords_of, list, reference, scope, take};
 use crate::import::report::Warnings;
 
 /// Keywords whose loss needs no warning: their work is done here, or by the compiler.
@@ -158,7 +158,7 @@ impl<'a> Normalizer<'a> {
         if let (Holds::Count, Some(count)) = (holds, value.as_f64())
             && value.is_f64()
             && count >= 0.0
-            && Types::of(value) == Types::INTEGER
+            && JsonTypes::of(value) == JsonTypes::INTEGER
         {
             *value = (count as u64).into();
         }

@@ -14,7 +14,7 @@ use toolspec_codegen::source::SourceFile;
 
 use super::{Kind, Spec, Type};
 use crate::import::report::{Warnings, place};
-use crate::import::schema::Types;
+use crate::import::schema::JsonTypes;
 use crate::import::yaml::Yaml;
 
 impl Spec {
@@ -47,15 +47,8 @@ impl Spec {
             // From the end, so that removing an item leaves the indices of the others as they are.
             for error in diagnostics.iter().rev().filter(|it| it.is_error()) {
                 let path = yaml.path_at(error.span.start);
-                match self.mend(&path, &mut mended) {
-                    Some(Mended::Dropped(what)) => {
-                        warnings.add(place(&path), format!("dropped {what}: {}", error.message))
-                    }
-                    Some(Mended::Restated) => {}
-                    None => unmended.insert(
-                        0,
-                        format!("{}: {}", place(&path).escape_debug(), error.message),
-                    ),
+                if !self.mend(&path, &error.message, &mut mended, warnings) {
+                    unmended.insert(0, format!("{}: {}", place(&path).escape_debug(), error.message));
                 }
             }
             if mended.is_empty() {
@@ -67,38 +60,34 @@ impl Spec {
         }
     }
 
-    /// Mends the node that holds `path`, unless its own path is in `mended` already.
-    fn mend(&mut self, path: &[String], mended: &mut HashSet<Vec<String>>) -> Option<Mended> {
-        let admits_only_objects = self
-            .type_at(path)
-            .map(|(ty, _)| ty.source.clone())
-            .map(|it| self.definitions.types(&it) == Types::OBJECT);
+    /// Mends the node that holds `path`, unless that node is in `mended` already. False if there
+    /// is nothing to do about the error.
+    fn mend(&mut self, path: &[String], why: &str, mended: &mut HashSet<Vec<String>>, warnings: &mut Warnings) -> bool {
+        let source = self.type_at(path).map(|(ty, _)| ty.source.clone());
+        let is_object = source.is_some_and(|it| self.definitions.types(&it) == JsonTypes::OBJECT);
         let (notes, rest) = match (self.type_at(path), path) {
-            (Some((ty, rest)), _) if rest.first().is_none_or(|key| !ty.notes.contains_key(key)) => {
-                let node = path[..path.len() - rest.len()].to_vec();
-                let done = mended.contains(&node) || loosen(ty, admits_only_objects == Some(true));
-                return done.then(|| mended.insert(node)).map(|_| Mended::Restated);
+            (Some((ty, rest)), _) if rest.first().is_some_and(|key| ty.notes.contains_key(key)) => (&mut ty.notes, rest),
+            (Some((ty, rest)), _) => {
+                let node = &path[..path.len() - rest.len()];
+                return mended.contains(node) || loosen(ty, is_object) && mended.insert(node.to_vec());
             }
-            (Some((ty, rest)), _) => (
-                &mut ty.notes,
-                if rest[0] == "examples" {
-                    rest
-                } else {
-                    &rest[..1]
-                },
-            ),
-            (None, [tools, name, rest @ ..]) if tools == "tools" => {
-                (&mut self.tools.get_mut(name)?.details, rest)
-            }
+            (None, [tools, name, rest @ ..]) if tools == "tools" => (&mut self.tools[name].details, rest),
             (None, [server, ..]) if server == "server" => (&mut self.header, path),
-            _ => return None,
+            _ => return false,
         };
-        let rest = &rest[..rest.len().min(2)];
-        let start = path.iter().rposition(|it| Some(it) == rest.first())?;
-        if !mended.insert([&path[..start], rest].concat()) {
-            return Some(Mended::Restated);
+        let holder = &path[..path.len() - rest.len()];
+        // The parts of a default are not dropped one by one.
+        let note = match rest {
+            [key, _, ..] if key != "default" => &rest[..2],
+            [_, ..] => &rest[..1],
+            [] => return false,
+        };
+        let node = [holder, note].concat();
+        if !mended.contains(&node) && remove(notes, note) {
+            warnings.add(place(&node), format!("dropped: {why}"));
+            mended.insert(node.clone());
         }
-        remove(notes, rest).map(Mended::Dropped)
+        mended.contains(&node)
     }
 
     /// The innermost type that holds `path`, and the rest of the path.
@@ -144,13 +133,6 @@ impl Spec {
     }
 }
 
-enum Mended {
-    /// The meaning is the same.
-    Restated,
-    /// This is gone.
-    Dropped(String),
-}
-
 fn descend<'t, 'p>(ty: &'t mut Type, path: &'p [String]) -> (&'t mut Type, &'p [String]) {
     match ty
         .children_mut()
@@ -188,22 +170,15 @@ fn loosen(ty: &mut Type, is_object: bool) -> bool {
     true
 }
 
-/// Removes a note, or one entry of it, and says what that was.
-fn remove(notes: &mut Map<String, Value>, path: &[String]) -> Option<String> {
-    let key = path.first()?;
-    match (notes.get_mut(key)?, path.get(1)) {
-        (Value::Array(items), Some(index)) if items.len() > 1 => {
-            drop(items.remove(index.parse().ok()?))
-        }
-        (Value::Object(entries), Some(inner)) if entries.len() > 1 => {
-            drop(entries.shift_remove(inner)?)
-        }
-        _ => {
-            notes.shift_remove(key);
-            return Some(format!("the `{key}`"));
-        }
+/// Removes a note, or one entry of it. False if it is not there.
+fn remove(notes: &mut Map<String, Value>, path: &[String]) -> bool {
+    let index = path.get(1).and_then(|it| it.parse::<usize>().ok());
+    match (notes.get_mut(&path[0]), path.get(1), index) {
+        (Some(Value::Array(items)), _, Some(index)) if items.len() > 1 => drop(items.remove(index)),
+        (Some(Value::Object(entries)), Some(key), _) if entries.len() > 1 => drop(entries.shift_remove(key)),
+        _ => return notes.shift_remove(&path[0]).is_some(),
     }
-    Some(format!("an entry of `{key}`"))
+    true
 }
 
 /// Where the `oneOf`s are that an output would publish as `anyOf`.

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::signature::declare;
 use super::{Kind, Spec, Type};
-use crate::import::names::{Names, signature_name, singular};
+use crate::import::names::{Names, in_context, signature_name, singular};
 
 /// A type nested deeper than this is given a name. It also keeps specs within YAML's depth limit.
 const DEEPEST: usize = 6;
@@ -17,7 +17,8 @@ const DEEPEST: usize = 6;
 type Identity = (String, Value);
 
 struct Sharer<'a> {
-    uses: HashMap<Identity, usize>,
+    /// The names of the types that hold each.
+    holders: HashMap<Identity, Vec<String>>,
     given: HashMap<Identity, String>,
     declared: IndexMap<String, Type>,
     names: &'a mut Names,
@@ -35,7 +36,7 @@ impl Spec {
         }
         roots.extend(self.types.iter_mut().map(|(name, ty)| (name.clone(), ty)));
         let mut sharer = Sharer {
-            uses: HashMap::new(),
+            holders: HashMap::new(),
             given: HashMap::new(),
             declared: IndexMap::new(),
             names: &mut self.names,
@@ -54,13 +55,12 @@ impl Sharer<'_> {
     fn count(&mut self, parent: &mut Type, parent_name: &str) {
         for (name, ty) in named_children(parent, parent_name) {
             if is_worth_sharing(ty) {
-                let uses = self
-                    .uses
+                let holders = self.holders
                     .entry((name.clone(), ty.source.clone()))
                     .or_default();
-                *uses += 1;
+                holders.push(parent_name.to_owned());
                 // What is inside it will be written just once.
-                if *uses > 1 {
+                if holders.len() > 1 {
                     continue;
                 }
             }
@@ -73,7 +73,8 @@ impl Sharer<'_> {
             if members.iter().filter(|it| !it.fields().is_empty()).count() > 1);
         for (name, ty) in named_children(parent, parent_name) {
             let identity = (name.clone(), ty.source.clone());
-            let recurs = is_worth_sharing(ty) && self.uses.get(&identity) > Some(&1);
+            let holders = self.holders.get(&identity).map_or(&[][..], Vec::as_slice);
+let recurs = holders.len() > 1;
             let is_deep =
                 depth >= DEEPEST && ty.children().iter().any(|it| !it.children().is_empty());
             let is_nameless = has_rivals && !ty.fields().is_empty() && own_name(ty).is_none();
@@ -88,7 +89,7 @@ impl Sharer<'_> {
             match self.given.get(&identity) {
                 Some(given) => *ty = Type::new(Kind::Named(given.clone()), identity.1),
                 None => {
-                    let given = self.names.claim(&name, parent_name);
+                    let given = self.names.claim(&in_context(&name, holders), parent_name);
                     self.visit(ty, &given, 0);
                     declare(&mut self.declared, given.clone(), ty);
                     self.given.insert(identity, given);

@@ -188,8 +188,8 @@ impl Writer<'_> {
         let keys = object.keys.as_ref().map(|it| self.ty(it));
         for (key, value) in [("additionalProperties", others), ("propertyNames", keys)] {
             match value {
-                Some(value @ Value::Object(_)) => nested[key] = value,
-                Some(value) => first[key] = value,
+                Some(name @ Value::String(_)) if is_map => first[key] = name,
+ Some(value) => nested[key] = value,
                 None => {}
             }
         }

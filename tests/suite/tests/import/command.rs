@@ -1,0 +1,91 @@
+//! The command, on files.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use toolspec_suite::{Ran, Run, checkout, cli};
+
+use crate::import;
+
+fn schema() -> Value {
+    json!({ "type": "object", "properties": { "q": { "type": "string" } }, "required": ["q"] })
+}
+
+fn run(folder: &TempDir, text: &str, flags: &[&str]) -> Ran {
+    fs::write(folder.path().join("tools.json"), text).unwrap();
+    cli().current_dir(folder).args(["import", "tools.json"]).args(flags).run()
+}
+
+#[test]
+fn every_shape_of_list_gives_the_same_spec() {
+    let tool = json!({ "name": "find", "description": "Find.", "inputSchema": schema() });
+    let function = json!({ "name": "find", "description": "Find.", "parameters": schema() });
+    let expected = import(&json!({ "tools": [tool] })).yaml;
+    for shape in [
+        json!([tool]),
+        json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": [tool] } }),
+        json!([{ "type": "function", "function": function }, { "type": "web_search" }]),
+        json!({ "functions": [function] }),
+        json!([{ "type": "function", "name": "find", "description": "Find.", "parameters": schema() }]),
+        json!([{ "name": "find", "description": "Find.", "input_schema": schema(), "title": null }]),
+        tool.clone(),
+    ] {
+        assert_eq!(import(&shape).yaml, expected, "{shape}");
+    }
+
+    let folder = TempDir::new().unwrap();
+    let from_windows = format!("\u{feff}{:#}\n", json!([tool])).replace('\n', "\r\n");
+    let ran = cli().current_dir(&folder).args(["import", "-"]).run_on(from_windows);
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert_eq!(fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(), expected);
+}
+
+#[test]
+fn a_file_is_overwritten_only_by_force() {
+    let folder = TempDir::new().unwrap();
+    let spec = || fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap();
+    assert_eq!(run(&folder, r#"[{"name": "first"}]"#, &[]).code, Some(0));
+    let refused = run(&folder, r#"[{"name": "second"}]"#, &[]);
+    assert_eq!(refused.code, Some(1));
+    assert!(refused.stderr.contains("--force") && spec().contains("first"));
+    assert_eq!(run(&folder, r#"[{"name": "second"}]"#, &["--force"]).code, Some(0));
+    assert!(spec().contains("second"));
+
+    let clash = run(&folder, r#"[{"name": "second"}]"#, &["--name", "other"]);
+    assert!(clash.stderr.contains("toolspec check specs"), "{}", clash.stderr);
+}
+
+#[test]
+fn bad_input_is_named_and_nothing_is_written() {
+    let folder = TempDir::new().unwrap();
+    for (text, cause) in [
+        ("tools:", "not JSON"),
+        ("{}", "found no tools"),
+        ("[]", "no tools"),
+        (r#"{"id": 1, "error": {"message": "denied"}}"#, "denied"),
+        (r#"[{"name": "a"}, 7]"#, "number 2 has no name"),
+        (r#"[{"name": "a"}, {"name": "a"}]"#, "two tools"),
+        (r#"[{"name": "a b"}]"#, "cannot be the name of a tool"),
+        (r#"[{"name": "a", "inputSchema": {"type": "string"}}]"#, "not an object"),
+    ] {
+        let ran = run(&folder, text, &[]);
+        assert_eq!(ran.code, Some(1), "{text}");
+        assert!(ran.stderr.contains(cause), "{text}: {}", ran.stderr);
+        assert!(!folder.path().join("specs").exists());
+    }
+    assert_eq!(cli().arg("import").run().code, Some(2));
+}
+
+#[test]
+fn the_manual_shows_what_the_command_does() {
+    let page = fs::read_to_string(checkout().join("docs/importing.md")).unwrap();
+    let block = |language: &str| {
+        let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+        rest.split_once("```").unwrap().0
+    };
+    let folder = TempDir::new().unwrap();
+    let ran = run(&folder, block("json"), &[]);
+    assert_eq!(ran.stderr + &ran.stdout.replace('\\', "/"), block("text"));
+    assert_eq!(fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(), block("yaml"));
+}

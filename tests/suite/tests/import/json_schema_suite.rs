@@ -1,0 +1,83 @@
+//! The JSON Schema Test Suite, each schema imported as one field of a tool and compiled.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use toolspec_cli::import::model_from_json;
+use toolspec_codegen::model::{Format, Side};
+use toolspec_codegen::validate::{Arena, Validator};
+use toolspec_suite::{Batch, Query, Subject, test_data};
+
+use crate::meaning::{judge, published};
+use crate::{as_field, import};
+
+fn files() -> Vec<PathBuf> {
+    let root = test_data().join("json-schema-test-suite/draft2020-12");
+    let mut files: Vec<_> = fs::read_dir(&root).unwrap().map(|it| it.unwrap().path()).collect();
+    // The first expects formats to go unchecked, and the second needs other vocabularies.
+    files.retain(|it| it.is_file() && !it.ends_with("format.json") && !it.ends_with("vocabulary.json"));
+    files.sort();
+    let formats = Format::ALL.map(|it| format!("format/{}", it.name()));
+    let optional = ["ecmascript-regex", "non-bmp-regex", "dependencies-compatibility"].map(String::from);
+    files.extend(optional.iter().chain(&formats).map(|it| root.join(format!("optional/{it}.json"))));
+    files
+}
+
+#[test]
+#[ignore = "needs TOOLSPEC_TEST_DATA"]
+fn every_verdict_is_right() {
+    let (mut tools, mut cases) = (Vec::new(), Vec::new());
+    let (mut remote, mut dynamic, mut punycode) = (0, 0, 0);
+    for file in files() {
+        let groups: Vec<Value> = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+        for group in groups {
+            let name = format!("t{}", tools.len());
+            let tool = json!({ "name": name, "inputSchema": as_field(&group["schema"]) });
+            let label = format!("{}: {}", file.file_name().unwrap().display(), group["description"]);
+            match model_from_json(&tool.to_string()).map_err(|it| format!("{it:#}")) {
+                Err(error) if error.contains("remote document") => remote += 1,
+                Err(error) if error.contains("`$dynamicRef`") => dynamic += 1,
+                Err(error) => panic!("{label}: {error}"),
+                Ok(_) if label.contains("punycode") => punycode += 1,
+                Ok(_) => {
+                    for case in group["tests"].as_array().unwrap() {
+                        let label = format!("{label} {}", case["description"]);
+                        cases.push((tools.len(), json!({ "value": case["data"] }), case["valid"] == true, label));
+                    }
+                    tools.push(tool);
+                }
+            }
+        }
+    }
+
+    let model = import(&json!(tools)).model;
+    let judges: Vec<_> = published(&model).iter().map(|it| judge(&it["inputSchema"])).collect();
+    let arena = Arena::default();
+    let validator = Validator::new(&model, &arena);
+    let mut wrong = Vec::new();
+    for (tool, value, valid, label) in &cases {
+        let ty = &model[model.tools[*tool].input.definition].ty;
+        if validator.check(ty, value, Side::Input).is_ok() != *valid {
+            wrong.push(format!("checked: {label}"));
+        }
+        if judges[*tool].is_valid(value) != *valid {
+            wrong.push(format!("published: {label}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+
+    let mut batch = Batch::new("import-json-schema-suite");
+    let set = batch.add(&model);
+    let query = |(tool, value, ..): &(usize, Value, bool, String)| Query {
+        set,
+        subject: Subject::Input(format!("t{tool}")),
+        json: value.to_string(),
+    };
+    let answers = batch.build().ask(&cases.iter().map(query).collect::<Vec<_>>());
+    for ((.., valid, label), answer) in cases.iter().zip(answers) {
+        assert_eq!(answer.is_ok(), *valid, "{label}: {answer:?}");
+    }
+    // docs/importing.md gives these figures.
+    assert_eq!([tools.len(), cases.len(), remote, dynamic, punycode], [0, 0, 0, 0, 0]);
+}
