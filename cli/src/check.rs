@@ -1,15 +1,17 @@
 //! `toolspec check`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
 use anstream::eprintln;
 use toolspec_codegen::diagnostic::Severity;
+use toolspec_codegen::lint::Client;
 use walkdir::WalkDir;
 
-use crate::Outcome;
 use crate::report::{self, Format, counted};
+use crate::{Outcome, cost};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -26,6 +28,12 @@ pub struct Args {
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Check against this client's limits, beside those under `clients:`
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Client::ALL.map(Client::name))]
+    client: Vec<String>,
+    /// Print the tokens that each tool takes in the model's context
+    #[arg(long, conflicts_with = "format")]
+    cost: bool,
     /// Check again whenever a spec changes
     #[arg(long)]
     watch: bool,
@@ -50,8 +58,12 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
 }
 
 fn check(args: &Args) -> anyhow::Result<Outcome> {
-    let project = report::load(&args.specs)?;
+    let clients = args.client.iter().filter_map(|name| Client::named(name));
+    let project = report::load_for(&args.specs, &clients.collect::<Vec<_>>())?;
     report::print(&project, args.format)?;
+    if let Some(model) = project.model.as_ref().filter(|_| args.cost) {
+        io::stdout().write_all(cost::report(model).as_bytes())?;
+    }
     let errors = project
         .diagnostics
         .iter()

@@ -6,6 +6,8 @@ mod build;
 mod check;
 mod editor_schema;
 mod init;
+mod cost;
+mod explain;
 mod report;
 mod stubs;
 
@@ -34,6 +36,7 @@ enum Command {
     /// Print the JSON Schema of the spec format, for editors
     #[command(after_help = "Example:\n  toolspec schema > toolspec.schema.json")]
     Schema,
+    Explain(explain::Args),
     /// Print a script that completes this command in a shell
     #[command(after_help = "Example:\n  source <(toolspec completions bash)")]
     Completions {
@@ -88,6 +91,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
             io::Write::write_all(&mut io::stdout(), text.as_bytes())?;
             Ok(Outcome::Fine)
         }
+        Command::Explain(args) => explain::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "toolspec", &mut script);

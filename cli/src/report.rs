@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use toolspec_codegen::diagnostic::{Diagnostic, Severity};
+use toolspec_codegen::lint::Client;
 use toolspec_codegen::model::Model;
 use toolspec_codegen::project::Project;
 use toolspec_codegen::render::{Position, Renderer};
@@ -23,8 +24,13 @@ pub enum Format {
 }
 
 pub fn load(specs: &Path) -> anyhow::Result<Project> {
+    load_for(specs, &[])
+}
+
+/// Holds the tools to the limits of `clients` too.
+pub fn load_for(specs: &Path, clients: &[Client]) -> anyhow::Result<Project> {
     match specs.metadata() {
-        Ok(_) => Ok(Project::load(specs)),
+        Ok(_) => Ok(Project::load_for(specs, clients)),
         Err(error) => {
             Err(Usage(format!("cannot find specs at {}: {error}", specs.display())).into())
         }

@@ -32,11 +32,11 @@ impl Breach {
 
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Fact { rule, scope, .. } = self.fact;
-        write!(f, "{}, but {} takes {rule}", self.problem, self.client)?;
-        if let Some(scope) = scope {
-            write!(f, " ({scope})")?;
-        }
+        write!(
+            f,
+            "{}, but {} takes {}",
+            self.problem, self.client, self.fact
+        )?;
         match self.fact.evidence {
             Evidence::Report => f.write_str("; this rests only on a user's report"),
             Evidence::SecondHand => f.write_str("; this rests on a second-hand account"),

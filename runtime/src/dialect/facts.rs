@@ -4,36 +4,9 @@
 //! facts of one kind that a tool breaks, the first is reported, so the better sourced goes first.
 
 use super::Client::{self, *};
-use super::Evidence::{Code, Docs, Report, SecondHand};
+use super::Evidence::{self, Code, Docs, Report, SecondHand};
+use super::Fact;
 use super::rule::{Charset, Measure, Prefix, Rule, Rule::*};
-
-/// What some clients demand, and how that is known.
-#[derive(Debug)]
-pub struct Fact {
-    /// Who demands it.
-    pub clients: &'static [Client],
-    /// What they demand.
-    pub rule: Rule,
-    /// Where or since when, if not everywhere and always.
-    pub scope: Option<&'static str>,
-    /// The kind of source.
-    pub evidence: Evidence,
-    /// The source.
-    pub url: &'static str,
-}
-
-/// How far a source can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
-    /// The vendor's documentation.
-    Docs,
-    /// The vendor's source code or API definition.
-    Code,
-    /// The vendor's words, as others quote them.
-    SecondHand,
-    /// A user's report.
-    Report,
-}
 
 /// A kind of source, and its address.
 type Source = (Evidence, &'static str);

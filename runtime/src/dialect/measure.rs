@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::Measure;
+use super::rule::Measure;
 use super::schema::{self, Schema};
 
 /// A tool definition, to be measured.

@@ -5,6 +5,7 @@
 
 mod breach;
 mod client;
+mod fact;
 mod facts;
 mod measure;
 mod normalize;
@@ -22,9 +23,10 @@ use serde_json::Value;
 
 pub use self::breach::Breach;
 pub use self::client::Client;
-pub use self::facts::{Evidence, FACTS, Fact};
+pub use self::fact::{Evidence, Fact};
+pub use self::facts::FACTS;
 pub use self::nulls::drop_nulls;
-pub use self::rule::{Measure, Rule};
+pub use self::rule::Rule;
 use self::vocabulary::Vocabulary;
 
 /// One tool, in a client's dialect.
