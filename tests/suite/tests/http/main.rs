@@ -1,0 +1,12 @@
+//! The server over Streamable HTTP. Everything here is on loopback.
+
+mod auth;
+mod client;
+mod faults;
+mod guards;
+mod issuer;
+mod nesting;
+mod protocol;
+mod sessions;
+#[cfg(unix)]
+mod shutdown;
