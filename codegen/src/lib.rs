@@ -20,9 +20,9 @@ pub mod diagnostic;
 #[doc(hidden)]
 pub mod emit;
 #[doc(hidden)]
-pub mod lint;
-#[doc(hidden)]
 pub mod json;
+#[doc(hidden)]
+pub mod lint;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
@@ -43,11 +43,12 @@ pub mod source;
 pub mod spec;
 #[doc(hidden)]
 pub mod validate;
+#[doc(hidden)]
+pub mod wording;
 
 mod cargo;
 mod check;
 mod graph;
-mod wording;
 mod yaml;
 
 pub use crate::cargo::{Builder, build};

@@ -150,14 +150,16 @@ fn read_all(specs: &Path) -> Vec<Loaded> {
     }
 }
 
-fn is_hidden(path: &Path) -> bool {
+/// Whether a file or a folder inside the specs folder is passed over.
+pub fn is_hidden(path: &Path) -> bool {
     let first = path
         .file_name()
         .and_then(|it| it.as_encoded_bytes().first());
     matches!(first, Some(b'.' | b'#'))
 }
 
-fn is_spec(path: &Path) -> bool {
+/// Whether a file inside the specs folder is named as specs are.
+pub fn is_spec(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
 }

@@ -19,7 +19,7 @@ pub(crate) fn quoted_json(value: &Value) -> String {
 }
 
 /// `text` with an escape for each character that a terminal would act on, or would show as a space.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         match is_unprintable(character) || (character.is_whitespace() && character != ' ') {

@@ -3,7 +3,6 @@
 use heck::{ToLowerCamelCase, ToSnakeCase};
 use serde_json::{Map, Value, json};
 
-use super::valid::{fields, other_values};
 use super::{Sampler, Values, View, counts_around, later, numbers, rules, strings};
 use crate::model::{Enum, Kind, Presence};
 
@@ -155,7 +154,9 @@ impl<'t> Sampler<'t, '_> {
         else {
             return Box::new(sized.map(Value::from));
         };
-        let other = other_values(view).and_then(|ty| self.plainest(&View::of(self.model, ty)));
+        let other = view
+            .other_values()
+            .and_then(|ty| self.plainest(&View::of(self.model, ty)));
         let other = other.unwrap_or(json!(1));
         let mut keys = vec!["unknown".to_owned()];
         for ty in view.key_types() {
@@ -172,7 +173,7 @@ impl<'t> Sampler<'t, '_> {
             .into_iter()
             .map(|key| with(&plain, key, other.clone()))
             .collect();
-        let by_field = fields(view).iter().flat_map(move |field| {
+        let by_field = view.fields().iter().flat_map(move |field| {
             let mut without = plain.clone();
             without.shift_remove(&field.name);
             let mut objects = Vec::new();
@@ -199,7 +200,7 @@ impl<'t> Sampler<'t, '_> {
             }
             objects
         });
-        let full = later(move || object(fields(view).len() as u64));
+        let full = later(move || object(view.fields().len() as u64));
         Box::new(
             sized
                 .chain(full)

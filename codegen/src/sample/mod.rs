@@ -131,13 +131,15 @@ impl<'t, 'a> Sampler<'t, 'a> {
         harvest.values
     }
 
+    /// The shape of `ty`, which is built once.
+    pub fn shape(&self, ty: &'t Type) -> Shape<'a> {
+        let mut shapes = self.shapes.borrow_mut();
+        *(shapes.entry(ptr::from_ref(ty))).or_insert_with(|| self.validator.shape(ty))
+    }
+
     /// Whether `ty` accepts `value` as an input.
     pub fn accepts(&self, ty: &'t Type, value: &Value) -> bool {
-        let mut shapes = self.shapes.borrow_mut();
-        let shape = shapes
-            .entry(ptr::from_ref(ty))
-            .or_insert_with(|| self.validator.shape(ty));
-        verdict(shape, value.to_string().as_bytes(), Side::Input) == Verdict::Accepted
+        verdict(&self.shape(ty), value.to_string().as_bytes(), Side::Input) == Verdict::Accepted
     }
 
     /// Counts a walk through a definition. One that hundreds of tools share is shown in the first few.

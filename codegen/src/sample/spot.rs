@@ -10,8 +10,10 @@ use super::{Sampler, View};
 use crate::model::{Kind, Type};
 
 /// A part of an array or an object.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot<'t> {
+    /// Any item of an array.
+    AnyItem,
     /// The item at this index.
     Item(usize),
     /// The value of this key.
@@ -22,9 +24,9 @@ pub enum Slot<'t> {
 
 impl<'t> Slot<'t> {
     /// The parts of a kind, with their types.
-    pub(super) fn all(kind: &'t Kind) -> Vec<(Self, &'t Type)> {
+    pub fn all(kind: &'t Kind) -> Vec<(Self, &'t Type)> {
         match kind {
-            Kind::Array(item) => vec![(Self::Item(0), item)],
+            Kind::Array(item) => vec![(Self::AnyItem, item)],
             Kind::Tuple(items) => (0..).map(Self::Item).zip(items).collect(),
             Kind::Map(values) => vec![(Self::OtherKey, values)],
             Kind::Object(object) => {
@@ -101,6 +103,7 @@ impl<'t> Sampler<'t, '_> {
             _ => self.object(view, *view.properties().start()),
         };
         let (value, step) = match slot {
+            Slot::AnyItem => return self.place(outer, view, Slot::Item(0), plain),
             Slot::Item(index) => {
                 let value = self.array(view, (*view.items().start()).max(index as u64 + 1))?;
                 value.get(index)?;

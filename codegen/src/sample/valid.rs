@@ -169,7 +169,8 @@ impl<'t> Sampler<'t, '_> {
             Kind::Map(_) | Kind::Object(_) => {
                 let least = *view.properties().start();
                 let plain = later(move || self.object(view, least));
-                let optional = fields(view)
+                let optional = view
+                    .fields()
                     .iter()
                     .filter(|it| it.presence != Presence::Required);
                 let with_one = optional.filter_map(move |field| {
@@ -177,7 +178,7 @@ impl<'t> Sampler<'t, '_> {
                     object.insert(field.name.clone(), self.first(&field.ty)?);
                     Some(object)
                 });
-                let with_all = later(|| self.object(view, fields(view).len() as u64));
+                let with_all = later(|| self.object(view, view.fields().len() as u64));
                 let objects = plain.chain(with_one).chain(with_all).map(Value::from);
                 Box::new(objects.chain(self.variations(view, wanted, reach)))
             }
@@ -227,16 +228,17 @@ impl<'t> Sampler<'t, '_> {
     pub(super) fn object(&self, view: &View<'t>, count: u64) -> Option<Map<String, Value>> {
         let is_required = |field: &&Field| field.presence == Presence::Required;
         let entry = |field: &'t Field| Some((field.name.clone(), self.first(&field.ty)?));
-        let mut object: Map<_, _> = fields(view)
+        let mut object: Map<_, _> = view
+            .fields()
             .iter()
             .filter(is_required)
             .map(entry)
             .collect::<Option<_>>()?;
         let missing = |object: &Map<_, _>| count.saturating_sub(object.len() as u64);
-        let optional = fields(view).iter().filter(|it| !is_required(it));
+        let optional = view.fields().iter().filter(|it| !is_required(it));
         object.extend(optional.filter_map(entry).take(missing(&object) as usize));
         if missing(&object) > 0
-            && let Some(value) = other_values(view).and_then(|ty| self.first(ty))
+            && let Some(value) = view.other_values().and_then(|ty| self.first(ty))
         {
             if (8 + weight(&value)).saturating_mul(missing(&object)) > self.effort.heaviest() {
                 return None;
@@ -249,30 +251,14 @@ impl<'t> Sampler<'t, '_> {
 
     /// Up to `count` keys that are allowed and are no fields.
     pub(super) fn other_keys(&self, view: &View<'t>, count: usize) -> Vec<String> {
-        let wanted = count + fields(view).len();
+        let wanted = count + view.fields().len();
         let keys: Vec<String> = match view.key_types().next() {
             Some(ty) => (self.valid(&View::of(self.model, ty), wanted, REACH).iter())
                 .filter_map(|key| key.as_str().map(str::to_owned))
                 .collect(),
             None => (0..wanted).map(|index| format!("key{index}")).collect(),
         };
-        let is_free = |key: &String| fields(view).iter().all(|field| field.name != *key);
+        let is_free = |key: &String| view.fields().iter().all(|field| field.name != *key);
         keys.into_iter().filter(is_free).take(count).collect()
-    }
-}
-
-pub fn fields<'t>(view: &View<'t>) -> &'t [Field] {
-    match view.kind {
-        Kind::Object(object) => &object.fields,
-        _ => &[],
-    }
-}
-
-/// The type of the values under keys that are no fields, if those are kept.
-pub fn other_values<'t>(view: &View<'t>) -> Option<&'t Type> {
-    match view.kind {
-        Kind::Map(values) => Some(values),
-        Kind::Object(object) => object.extra.kept(),
-        _ => None,
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 use toolspec::__private::shape::Number;
 
-use crate::model::{Constraints, DefinitionId, Format, Kind, Model, Type};
+use crate::model::{Constraints, DefinitionId, Field, Format, Kind, Model, Type};
 use crate::pattern::Pattern;
 
 /// Everything that a value must satisfy at one place.
@@ -74,6 +74,28 @@ impl<'t> View<'t> {
     /// The types whose constraints apply, from the outermost to the base.
     pub fn layers(&self) -> &[&'t Type] {
         &self.layers
+    }
+
+    /// An object's fields.
+    pub fn fields(&self) -> &'t [Field] {
+        match self.kind {
+            Kind::Object(object) => &object.fields,
+            _ => &[],
+        }
+    }
+
+    /// The field of this name.
+    pub fn field(&self, name: &str) -> Option<&'t Field> {
+        self.fields().iter().find(|field| field.name == name)
+    }
+
+    /// The type of the values under keys that are no fields, if those are kept.
+    pub fn other_values(&self) -> Option<&'t Type> {
+        match self.kind {
+            Kind::Map(values) => Some(values),
+            Kind::Object(object) => object.extra.kept(),
+            _ => None,
+        }
     }
 
     /// The lengths that a string may have. `u64::MAX` stands for no bound, here and below.

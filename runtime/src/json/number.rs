@@ -76,7 +76,7 @@ impl Number {
     }
 
     /// Fractions are divided as the decimals that they print as, so `0.01` divides `19.99`.
-    pub(crate) fn is_multiple_of(self, divisor: Self) -> bool {
+    pub fn is_multiple_of(self, divisor: Self) -> bool {
         match (self.simplest(), divisor.simplest()) {
             (Self::Int(value), Self::Int(divisor)) => value % divisor == 0,
             (value, divisor) if divisor.is_whole() => value.as_f64() % divisor.as_f64() == 0.0,

@@ -5,6 +5,7 @@ mod document;
 mod embed;
 mod sharing;
 
+pub use self::document::description;
 use serde_json::{Map, Value, json};
 
 use self::document::{Document, Names};
