@@ -33,6 +33,7 @@ enum Command {
     Build(build::Args),
     Import(import::command::Args),
     Stubs(stubs::Args),
+    Diff(diff::Args),
     /// Print the JSON Schema of the spec format, for editors
     #[command(after_help = "Example:\n  toolspec schema > toolspec.schema.json")]
     Schema,
@@ -86,6 +87,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Build(args) => build::run(&args),
         Command::Import(args) => import::command::run(&args),
         Command::Stubs(args) => stubs::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Schema => {
             let text = format!("{:#}\n", editor_schema::document());
             io::Write::write_all(&mut io::stdout(), text.as_bytes())?;

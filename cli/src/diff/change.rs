@@ -1,0 +1,129 @@
+//! One difference between two versions.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use serde_json::Value;
+use toolspec::__private::{Step, json_path};
+use toolspec_codegen::model::{Field, Side};
+use toolspec_codegen::sample::Slot;
+
+use super::pair::is_required;
+
+/// One difference. It serialises as `--format json` prints it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    /// Whether a call that worked may now be refused or mean something else, or a reader of the
+    /// old output may now fail.
+    pub breaking: bool,
+    /// What kind of change it is.
+    pub code: Code,
+    /// The tool's name, which is empty for a change to the server.
+    pub tool: String,
+    /// `input` or `output`, for a change inside one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<&'static str>,
+    /// A JSONPath into that side, with `[*]` for any item and `.*` for any other key.
+    pub path: String,
+    /// What changed, on one line.
+    pub message: String,
+    /// Arguments that the old version accepts and the new one refuses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Value>,
+}
+
+/// The kinds of change, which `docs/evolving.md` explains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    ToolAdded,
+    ToolRemoved,
+    FieldAdded,
+    FieldRemoved,
+    InputNarrowed,
+    InputWidened,
+    OutputNarrowed,
+    OutputWidened,
+    OutputAdded,
+    OutputRemoved,
+    Undecided,
+    DefaultChanged,
+    ScopeAdded,
+    ScopeRemoved,
+    NotReadOnly,
+    SettingChanged,
+    Renamed,
+    TextChanged,
+}
+
+impl Change {
+    /// A change that breaks nothing, to a tool as a whole.
+    pub(super) fn new(tool: &str, code: Code, message: String) -> Self {
+        Self {
+            breaking: false,
+            code,
+            tool: tool.to_owned(),
+            side: None,
+            path: "$".to_owned(),
+            message,
+            witness: None,
+        }
+    }
+
+    pub(super) fn breaking_if(self, breaking: bool) -> Self {
+        Self { breaking, ..self }
+    }
+
+    pub(super) fn at<'a>(self, side: Side, slots: impl IntoIterator<Item = Slot<'a>>) -> Self {
+        let mut path = "$".to_owned();
+        for slot in slots {
+            match slot {
+                Slot::AnyItem => path += "[*]",
+                Slot::OtherKey => path += ".*",
+                Slot::Item(index) => path += &json_path(&[Step::Index(index)])[1..],
+                Slot::Key(key) => path += &json_path(&[Step::Key(key.to_owned())])[1..],
+            }
+        }
+        let side = Some(match side {
+            Side::Input => "input",
+            Side::Output => "output",
+        });
+        Self { side, path, ..self }
+    }
+}
+
+/// Says how `subject` went from `old` to `new`.
+pub fn changed(subject: &str, old: Option<impl Display>, new: Option<impl Display>) -> String {
+    match (old, new) {
+        (Some(old), Some(new)) => format!("{subject} changed from {old} to {new}"),
+        (Some(old), None) => format!("{subject} {old} was removed"),
+        (None, Some(new)) => format!("{subject} {new} was added"),
+        (None, None) => format!("{subject} changed"),
+    }
+}
+
+/// The same, if there is a difference.
+pub fn difference<T: Display + PartialEq>(
+    subject: &str,
+    [old, new]: [Option<T>; 2],
+) -> Option<String> {
+    (old != new).then(|| changed(subject, old, new))
+}
+
+/// `text` in quotes, with whatever cannot be seen escaped, so that a reviewer sees it.
+pub fn quoted(text: impl AsRef<str>) -> String {
+    format!("{:?}", text.as_ref())
+}
+
+/// Says that a field exists on one side only.
+pub fn field_came_or_went(field: &Field, came: bool) -> (Code, String) {
+    let presence = if is_required(field) {
+        "required"
+    } else {
+        "optional"
+    };
+    match came {
+        true => (Code::FieldAdded, format!("{presence} field was added")),
+        false => (Code::FieldRemoved, format!("{presence} field was removed")),
+    }
+}

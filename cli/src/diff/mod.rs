@@ -1,0 +1,120 @@
+//! `toolspec diff`: what changed between two versions of the tools, and whom that breaks.
+//!
+//! A change is safe when all that one side sends is taken by the other: old arguments by the new
+//! server, and new results by old readers. `graph` proves that, or finds the gaps; `witness` looks
+//! for a call in each gap; `notes` lists what changed besides.
+
+mod bounds;
+mod change;
+mod git;
+mod graph;
+mod layout;
+mod notes;
+mod pair;
+mod structure;
+mod tools;
+mod unions;
+mod witness;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toolspec_codegen::model::Model;
+use toolspec_codegen::project::Project;
+
+pub use self::change::{Change, Code};
+pub use self::tools::{Extent, compare};
+use crate::{Outcome, Usage, import, report};
+
+/// List what changed between two versions, and fail if a change breaks callers
+#[derive(clap::Args)]
+#[command(
+    override_usage = "toolspec diff [OPTIONS] <OLD> <NEW>\n       toolspec diff [OPTIONS] --against <GIT_REF> [SPECS]",
+    after_help = "Example:\n  toolspec diff --against origin/main"
+)]
+pub(crate) struct Args {
+    /// Each a folder of specs, one spec file or a tools.json
+    #[arg(value_name = "OLD NEW | SPECS")]
+    versions: Vec<PathBuf>,
+    /// Compare SPECS, `specs` by default, with what it was at this commit, branch or tag
+    #[arg(long, value_name = "GIT_REF")]
+    against: Option<String>,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Under headings, the breaking ones first
+    Human,
+    /// An array of {breaking, code, tool, side?, path, message, witness?}
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Outcome> {
+    let (old, new) = match (args.against.as_deref(), &args.versions[..]) {
+        (None, [old, new]) => (load(old)?, load(new)?),
+        (Some(revision), specs @ ([] | [_])) => {
+            let specs = specs.first().map_or(Path::new("specs"), PathBuf::as_path);
+            let new = load(specs)?;
+            (load_at(revision, specs)?, new)
+        }
+        _ => return Err(Usage("give OLD and NEW, or --against GIT_REF [SPECS]".to_owned()).into()),
+    };
+    let (Some(old), Some(new)) = (old, new) else {
+        return Ok(Outcome::Findings);
+    };
+    let is_published = args.versions.iter().any(|path| is_tool_list(path));
+    let changes = compare(
+        &old,
+        &new,
+        if is_published {
+            Extent::Published
+        } else {
+            Extent::Specs
+        },
+    );
+    let text = match args.format {
+        Format::Human => layout::text(&changes),
+        Format::Json => serde_json::to_string_pretty(&changes)? + "\n",
+    };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(if changes.iter().any(|it| it.breaking) {
+        Outcome::Findings
+    } else {
+        Outcome::Fine
+    })
+}
+
+/// The model at `path`, or `None` once its errors are printed.
+fn load(path: &Path) -> Result<Option<Model>> {
+    if !is_tool_list(path) {
+        return report::model(report::load(path)?);
+    }
+    let text = std::fs::read_to_string(path)
+        .map_err(|error| Usage(format!("cannot read {}: {error}", path.display())))?;
+    listed_tools(path, &text)
+}
+
+/// The same, as it was at a git revision.
+fn load_at(revision: &str, path: &Path) -> Result<Option<Model>> {
+    match &git::sources(revision, path)?[..] {
+        [file] if is_tool_list(path) => listed_tools(&file.path, &file.text),
+        sources => report::model(Project::from_sources(sources.to_vec())),
+    }
+}
+
+fn listed_tools(path: &Path, text: &str) -> Result<Option<Model>> {
+    import::model_from_json(text)
+        .map(Some)
+        .with_context(|| format!("in {}", path.display()))
+}
+
+fn is_tool_list(path: &Path) -> bool {
+    !path.is_dir()
+        && path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+}

@@ -1,0 +1,247 @@
+//! What a pair needs when it has a union, and which members of two versions belong together.
+
+use toolspec::__private::shape::Number;
+use toolspec_codegen::json::{JsonTypes, canonical};
+use toolspec_codegen::model::{Kind, Member, Side};
+use toolspec_codegen::sample::Bound;
+
+use super::bounds::keeps_within;
+use super::pair::{End, Gap, Need, Pair, is_required};
+
+/// How far into two types a proof that they share no value looks.
+const PROOF_DEPTH: u8 = 3;
+
+/// The most layers of constraints that a member inherits. Forgetting some only widens a sender,
+/// and keeps unions of unions from multiplying the pairs.
+const INHERITED: usize = 8;
+
+/// One member of a union, or a type that is no union.
+pub struct Alternative<'a> {
+    pub end: End<'a>,
+    pub member: Option<&'a Member>,
+}
+
+impl<'a> End<'a> {
+    pub fn alternatives(&self) -> Vec<Alternative<'a>> {
+        let Kind::Union(union) = self.view.kind else {
+            return vec![Alternative {
+                end: self.clone(),
+                member: None,
+            }];
+        };
+        let alternative = |it: &'a Member| Alternative {
+            end: self.at(&it.ty),
+            member: Some(it),
+        };
+        union.members.iter().map(alternative).collect()
+    }
+
+    /// An alternative under the constraints of this union too.
+    fn narrowing(&self, alternative: &Alternative<'a>) -> Self {
+        match alternative.member {
+            Some(member) if self.view.layers().len() < INHERITED => Self {
+                version: self.version,
+                view: self.view.member(self.version.model, &member.ty),
+            },
+            _ => alternative.end.clone(),
+        }
+    }
+
+    /// Whether a value that matches two members is refused. With a tag, none can.
+    fn is_exclusive(&self, side: Side) -> bool {
+        matches!(self.view.kind, Kind::Union(union) if match side {
+            Side::Input => union.exclusive,
+            Side::Output => union.exclusive_in_output,
+        })
+    }
+}
+
+impl<'a> Alternative<'a> {
+    /// The index of the one among `others` that is most likely this one in another version.
+    pub fn counterpart(&self, others: &[Self]) -> Option<usize> {
+        let tags = |it: &Self| {
+            it.member
+                .iter()
+                .flat_map(|it| &it.tags)
+                .map(canonical)
+                .collect::<Vec<_>>()
+        };
+        let (own_tags, view) = (tags(self), &self.end.view);
+        let likeness = |other: &Self| {
+            let other_tags = tags(other);
+            let tags_agree = own_tags.is_empty()
+                || other_tags.is_empty()
+                || own_tags.iter().any(|it| other_tags.contains(it));
+            let (own_types, other_types) = (self.end.json_types(), other.end.json_types());
+            let lists_agree = match (view.listed(), other.end.view.listed()) {
+                (Some(own), Some(other)) => own.iter().any(|it| other.contains(it)),
+                _ => true,
+            };
+            if !tags_agree || !lists_agree || !own_types.overlaps(other_types) {
+                return None;
+            }
+            let shared = view
+                .fields()
+                .iter()
+                .filter(|it| other.end.view.field(&it.name).is_some())
+                .count();
+            let unshared = view.fields().len() + other.end.view.fields().len() - 2 * shared;
+            let is_namesake = self.member.map(|it| &it.ident) == other.member.map(|it| &it.ident);
+            Some((
+                is_namesake,
+                own_types == other_types,
+                shared,
+                std::cmp::Reverse(unshared),
+            ))
+        };
+        let ranked = others
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(at, it)| Some((at, likeness(it)?)));
+        ranked
+            .max_by_key(|(_, likeness)| *likeness)
+            .map(|(at, _)| at)
+    }
+
+    fn name(&self) -> String {
+        match self.member {
+            Some(Member { tags, .. }) if !tags.is_empty() => {
+                format!("the member tagged {}", tags[0])
+            }
+            Some(member) => format!("the member {}", member.ident),
+            None => format!("type {}", self.end.json_types().name()),
+        }
+    }
+}
+
+impl<'a> Pair<'a> {
+    /// Each alternative that is sent must fit.
+    pub fn union_needs(&self) -> Need<'a> {
+        let (senders, readers) = (self.sent.alternatives(), self.read.alternatives());
+        let need = |(index, alternative): (usize, &Alternative<'a>)| {
+            let whole = self.with(&self.sent.narrowing(alternative), &self.read);
+            if !matches!(self.read.view.kind, Kind::Union(_)) {
+                let is_foreign = senders.len() > 1 && alternative.counterpart(&readers).is_none();
+                let lost = is_foreign.then(|| self.lost(alternative));
+                return Need::Any(lost.into_iter().chain([whole.into()]).collect());
+            }
+            if whole.finite_values().is_some() {
+                return whole.into();
+            }
+            let by_member = Need::All(
+                (whole.constraint_needs().into_iter())
+                    .chain([self.member_needs(&whole.sent, index, &senders, &readers)])
+                    .collect(),
+            );
+            // The members of a union within may each fit a different member here.
+            match whole.sent.view.kind {
+                Kind::Union(_) => Need::Any(vec![whole.into(), by_member]),
+                _ => by_member,
+            }
+        };
+        Need::All(senders.iter().enumerate().map(need).collect())
+    }
+
+    /// The sender at `index` must fit some reader, and under `oneOf` must keep out of the others.
+    fn member_needs(
+        &self,
+        sent: &End<'a>,
+        index: usize,
+        senders: &[Alternative<'a>],
+        readers: &[Alternative<'a>],
+    ) -> Need<'a> {
+        let counterpart = senders[index].counterpart(readers);
+        let meets = |at: &usize| !are_disjoint(sent, &readers[*at].end, self.side, PROOF_DEPTH);
+        let rivals: Vec<usize> = (0..readers.len()).filter(meets).collect();
+        // What fits another of the sender's own `oneOf` members is never sent as this one.
+        let keeps_out = |rival: usize| {
+            let message = format!(
+                "{} may overlap {} under oneOf",
+                senders[index].name(),
+                readers[rival].name()
+            );
+            let gap = Gap::new(None, message).undecided_if(true);
+            let siblings = readers[rival]
+                .counterpart(senders)
+                .into_iter()
+                .chain([rival]);
+            let siblings = siblings.filter(|at| *at != index && self.sent.is_exclusive(self.side));
+            let covers = siblings.filter_map(|at| senders.get(at));
+            let covers = covers.map(|sibling| self.with(&readers[rival].end, &sibling.end).into());
+            Need::Any([gap.into()].into_iter().chain(covers).collect())
+        };
+        let fits = |at: usize| {
+            let others = rivals
+                .iter()
+                .filter(|it| **it != at && self.read.is_exclusive(self.side));
+            let fits = self.with(sent, &readers[at].end).into();
+            Need::All(
+                [fits]
+                    .into_iter()
+                    .chain(others.map(|it| keeps_out(*it)))
+                    .collect(),
+            )
+        };
+        let first = counterpart.map_or_else(|| self.lost(&senders[index]), fits);
+        let others = rivals.iter().copied().filter(|at| Some(*at) != counterpart);
+        Need::Any([first].into_iter().chain(others.map(fits)).collect())
+    }
+
+    fn lost(&self, alternative: &Alternative<'a>) -> Need<'a> {
+        let values = alternative
+            .end
+            .version
+            .sampler
+            .plainest(&alternative.end.view);
+        Gap {
+            values: Vec::from_iter(values),
+            ..self.disallows(None, &alternative.name())
+        }
+        .into()
+    }
+}
+
+/// Whether it can be shown that no value but null has both types.
+fn are_disjoint<'a>(a: &End<'a>, b: &End<'a>, side: Side, depth: u8) -> bool {
+    let Some(depth) = depth.checked_sub(1) else {
+        return false;
+    };
+    let shared = a.json_types() & b.json_types();
+    shared == JsonTypes::NONE
+        || [(a, b), (b, a)].into_iter().any(|(a, b)| {
+            if let Some(values) = a.view.listed() {
+                return values.iter().all(|it| it.is_null() || !b.accepts(it, side));
+            }
+            match a.view.kind {
+                Kind::Union(_) => a
+                    .alternatives()
+                    .iter()
+                    .all(|it| are_disjoint(&it.end, b, side, depth)),
+                Kind::String => a.view.length().end() < b.view.length().start(),
+                Kind::Array(_) => a.view.items().end() < b.view.items().start(),
+                Kind::Integer | Kind::Number => b.view.lower().is_some_and(|it| {
+                    let below = Bound {
+                        exclusive: !it.exclusive,
+                        ..it
+                    };
+                    keeps_within(a.view.upper(), Some(below), Number::lt)
+                }),
+                _ => a
+                    .view
+                    .fields()
+                    .iter()
+                    .filter(|it| is_required(it))
+                    .any(|field| {
+                        let Some(other) = b.view.field(&field.name) else {
+                            return b.refuses_other_keys(side);
+                        };
+                        let (a, b) = (a.at(&field.ty), b.at(&other.ty));
+                        let share_null = [&a, &b]
+                            .iter()
+                            .all(|it| it.accepts(&serde_json::Value::Null, side));
+                        !share_null && are_disjoint(&a, &b, side, depth)
+                    }),
+            }
+        })
+}

@@ -1,0 +1,63 @@
+//! Finds a call that shows a gap to be real.
+
+use serde_json::Value;
+use toolspec::__private::{Step, check};
+use toolspec_codegen::model::Side;
+use toolspec_codegen::sample::{Slot, Spot};
+
+use super::graph::Finding;
+use super::pair::{Gap, Pair};
+
+/// The most values tried for one gap.
+const TRIES: usize = 400;
+
+/// Arguments that `root`'s sender accepts and its reader refuses, for the reason in `finding`.
+pub fn witness<'a>(root: &Pair<'a>, finding: &Finding<'_, 'a>) -> Option<Value> {
+    let Finding { way, pair, gap } = finding;
+    let (sent, read) = (&pair.sent.view, &pair.read.view);
+    let sampler = &pair.sent.version.sampler;
+    let enter =
+        |spot, (pair, slot): &(&Pair<'a>, Slot<'a>)| sampler.enter(&spot, &pair.sent.view, *slot);
+    let spot = way.iter().try_fold(Spot::root(), enter)?;
+
+    let with_field = || {
+        let slot @ Slot::Key(name) = gap.slot? else {
+            return None;
+        };
+        let value = sampler.plainest(&pair.sent.at(&sent.field(name)?.ty).view)?;
+        Some(sampler.enter(&Spot::root(), sent, slot)?.fill(value))
+    };
+    let edges = [
+        (sampler, sent, read),
+        (sampler, sent, sent),
+        (&pair.read.version.sampler, read, read),
+    ];
+    let edges = edges
+        .into_iter()
+        .flat_map(|(sampler, view, marks)| sampler.edges(view, marks));
+    let members = pair.sent.alternatives();
+    let members = members.iter().filter(|it| it.member.is_some());
+    (gap.values.iter().cloned().chain(with_field()).chain(edges))
+        .chain(members.flat_map(|it| sampler.edges(&it.end.view, read)))
+        .take(TRIES)
+        .filter(|value| pair.sent.accepts(value, Side::Input) && falls_into(gap, pair, value))
+        .map(|value| spot.fill(value))
+        .find(|call| root.sent.accepts(call, Side::Input) && !root.read.accepts(call, Side::Input))
+}
+
+/// Whether the reader refuses `value` by the gap's own keyword, and not only for another change.
+fn falls_into<'a>(gap: &Gap<'a>, pair: &Pair<'a>, value: &Value) -> bool {
+    let shape = pair.read.version.sampler.shape(pair.read.view.ty);
+    let Err(refusal) = check(&shape, value.to_string().as_bytes(), Side::Input) else {
+        return false;
+    };
+    let place = match gap.slot {
+        Some(Slot::Key(name)) => Some([Step::Key(name.to_owned())]),
+        _ => None,
+    };
+    refusal.omitted() > 0
+        || refusal.issues().iter().any(|issue| {
+            gap.keyword.is_none_or(|keyword| issue.code() == keyword)
+                && place.as_ref().is_none_or(|place| issue.steps() == place)
+        })
+}
