@@ -4,13 +4,14 @@
 
 mod build;
 mod check;
-mod editor_schema;
-mod init;
 mod cost;
+mod editor_schema;
 mod explain;
+mod init;
 mod report;
 mod stubs;
 
+pub mod diff;
 pub mod import;
 
 use std::process::ExitCode;

@@ -4,36 +4,36 @@ use super::{shapes, types::*};
 use ::toolspec::__private::wire::*;
 
 spec_type!(BackoffFixed, shapes::BACKOFF_FIXED);
-object!(BackoffFixed tags[0 => kind] { 1 => Always(delay_ms) });
+object!(BackoffFixed tags[(0, kind)] { Always(1, delay_ms) });
 
 spec_type!(BackoffExponential, shapes::BACKOFF_EXPONENTIAL);
-object!(BackoffExponential tags[0 => kind] { 1 => Always(initial_ms) });
+object!(BackoffExponential tags[(0, kind)] { Always(1, initial_ms) });
 
 spec_type!(Backoff, shapes::BACKOFF);
-members!(Backoff { 0 => Fixed, 1 => Exponential });
+members!(Backoff { Fixed(0), Exponential(1) });
 
 spec_type!(OutcomeExited, shapes::OUTCOME_EXITED);
-object!(OutcomeExited tags[0 => kind] { 1 => Always(code) });
+object!(OutcomeExited tags[(0, kind)] { Always(1, code) });
 
 spec_type!(OutcomeSignaled, shapes::OUTCOME_SIGNALED);
-object!(OutcomeSignaled tags[0 => kind] { 1 => Always(signal) });
+object!(OutcomeSignaled tags[(0, kind)] { Always(1, signal) });
 
 spec_type!(OutcomeTimedOut, shapes::OUTCOME_TIMED_OUT);
-object!(OutcomeTimedOut tags[0 => kind] { 1 => Always(after_seconds) });
+object!(OutcomeTimedOut tags[(0, kind)] { Always(1, after_seconds) });
 
 spec_type!(Outcome, shapes::OUTCOME);
-members!(Outcome { 0 => Exited, 1 => Signaled, 2 => TimedOut });
+members!(Outcome { Exited(0), Signaled(1), TimedOut(2) });
 
 spec_type!(Level, shapes::LEVEL);
-listed!(Level { 0 => Debug, 1 => Info, 2 => Warn, 3 => Error });
+listed!(Level { Debug(0), Info(1), Warn(2), Error(3) });
 
 spec_type!(
     LogFilter, shapes::LOG_FILTER, form =
     r#"{"type":"object","description":"Which log entries to look at. An entry must pass every filter that is given.","properties":{"text":{"type":"string","description":"Only entries that contain this text, in any letter case.","minLength":1,"maxLength":500,"examples":["connection refused"]},"level":{"type":"string","description":"Only entries at least this severe.","enum":["debug","info","warn","error"]},"since":{"type":"string","description":"Only entries written at or after this time.","format":"date-time","examples":["2026-03-14T09:00:00Z"]},"until":{"type":"string","description":"Only entries written before this time.","format":"date-time","examples":["2026-03-14T10:00:00Z"]},"path":{"type":"string","description":"Only this file or folder, relative to the log folder.","minLength":1,"maxLength":1024,"examples":["api.log","nginx"]}},"additionalProperties":false}"#
 );
 object!(
-    LogFilter { 0 => Optional(text), 1 => Optional(level), 2 => Optional(since), 3 =>
-    Optional(until), 4 => Optional(path) }
+    LogFilter { Optional(0, text), Optional(1, level), Optional(2, since), Optional(3,
+    until), Optional(4, path) }
 );
 
 spec_type!(
@@ -41,61 +41,59 @@ spec_type!(
     r#"{"type":"object","description":"One log line, with the indented lines that follow it, such as a stack trace.","properties":{"file":{"type":"string","description":"The file, relative to the log folder.","examples":["nginx/error.log"]},"line":{"type":"integer","description":"The line that the entry starts on.","minimum":1},"time":{"type":"string","description":"When it was written, if it says.","format":"date-time"},"level":{"type":"string","description":"How severe it is, if it says.","enum":["debug","info","warn","error"]},"text":{"type":"string","description":"The entry as written. A long one is cut short, and ends in an ellipsis."}},"required":["file","line","text"],"additionalProperties":false}"#
 );
 object!(
-    LogEntry { 0 => Always(file), 1 => Always(line), 2 => Optional(time), 3 =>
-    Optional(level), 4 => Always(text) }
+    LogEntry { Always(0, file), Always(1, line), Optional(2, time), Optional(3, level),
+    Always(4, text) }
 );
 
 spec_type!(
     SkippedFile, shapes::SKIPPED_FILE, form =
     r#"{"type":"object","description":"A file or folder that could not be searched.","properties":{"file":{"type":"string","description":"Its path, relative to the log folder.","examples":["api.log.2.gz"]},"reason":{"type":"string","description":"Why it was left out."}},"required":["file","reason"],"additionalProperties":false}"#
 );
-object!(SkippedFile { 0 => Always(file), 1 => Always(reason) });
+object!(SkippedFile { Always(0, file), Always(1, reason) });
 
 spec_type!(Count, shapes::COUNT);
 newtype!(Count(i64));
 
 spec_type!(ExecCommandArgs, shapes::EXEC_COMMAND_ARGS);
 object!(
-    ExecCommandArgs { 0 => Always(program), 1 => Always(args), 2 =>
-    Always(timeout_seconds), 3 => Always(retries), 4 => Always(backoff) }
+    ExecCommandArgs { Always(0, program), Always(1, args), Always(2, timeout_seconds),
+    Always(3, retries), Always(4, backoff) }
 );
 
 spec_type!(ExecCommandOutput, shapes::EXEC_COMMAND_OUTPUT, side = Output);
 object!(
-    ExecCommandOutput { 0 => Always(outcome), 1 => Always(stdout), 2 => Always(stderr), 3
-    => Always(truncated), 4 => Always(attempts) }
+    ExecCommandOutput { Always(0, outcome), Always(1, stdout), Always(2, stderr),
+    Always(3, truncated), Always(4, attempts) }
 );
 
 spec_type!(SearchLogsArgs, shapes::SEARCH_LOGS_ARGS);
 object!(
-    SearchLogsArgs { 0 => Optional(text), 1 => Optional(level), 2 => Optional(since), 3
-    => Optional(until), 4 => Optional(path), 5 => Always(limit), 6 => Optional(cursor) }
+    SearchLogsArgs { Optional(0, text), Optional(1, level), Optional(2, since),
+    Optional(3, until), Optional(4, path), Always(5, limit), Optional(6, cursor) }
 );
 
 spec_type!(SearchLogsOutput, shapes::SEARCH_LOGS_OUTPUT, side = Output);
 object!(
-    SearchLogsOutput { 0 => Always(entries), 1 => Optional(next_cursor), 2 =>
-    Always(skipped) }
+    SearchLogsOutput { Always(0, entries), Optional(1, next_cursor), Always(2, skipped) }
 );
 
 spec_type!(SummarizeLogsArgs, shapes::SUMMARIZE_LOGS_ARGS);
 object!(
-    SummarizeLogsArgs { 0 => Optional(text), 1 => Optional(level), 2 => Optional(since),
-    3 => Optional(until), 4 => Optional(path), 5 => Always(top) }
+    SummarizeLogsArgs { Optional(0, text), Optional(1, level), Optional(2, since),
+    Optional(3, until), Optional(4, path), Always(5, top) }
 );
 
 spec_type!(LevelCounts, shapes::LEVEL_COUNTS, side = Output);
 object!(
-    LevelCounts { 0 => Always(debug), 1 => Always(info), 2 => Always(warn), 3 =>
-    Always(error), 4 => Always(unmarked) }
+    LevelCounts { Always(0, debug), Always(1, info), Always(2, warn), Always(3, error),
+    Always(4, unmarked) }
 );
 
 spec_type!(FrequentMessage, shapes::FREQUENT_MESSAGE, side = Output);
-object!(FrequentMessage { 0 => Always(message), 1 => Always(count) });
+object!(FrequentMessage { Always(0, message), Always(1, count) });
 
 spec_type!(SummarizeLogsOutput, shapes::SUMMARIZE_LOGS_OUTPUT, side = Output);
 object!(
-    SummarizeLogsOutput { 0 => Always(total), 1 => Optional(first), 2 => Optional(last),
-    3 => Always(by_level), 4 => Always(by_file), 5 => Always(frequent), 6 =>
-    Always(skipped) }
+    SummarizeLogsOutput { Always(0, total), Optional(1, first), Optional(2, last),
+    Always(3, by_level), Always(4, by_file), Always(5, frequent), Always(6, skipped) }
 );

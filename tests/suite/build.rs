@@ -9,6 +9,7 @@ const GUIDE: &str = "../../docs/handlers.md";
 
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
+    compile("conformance", "specs/conformance");
 
     println!("cargo::rerun-if-changed={GUIDE}");
     let guide = fs::read_to_string(GUIDE)?;

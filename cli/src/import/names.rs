@@ -8,7 +8,9 @@ use toolspec_codegen::naming::{camel, snake};
 const LONGEST_PART: usize = 60;
 
 /// Words of tools' names that say nothing of their subject.
-const FILLERS: [&str; 8] = ["api", "create", "get", "list", "set", "to", "tool", "update"];
+const FILLERS: [&str; 8] = [
+    "api", "create", "get", "list", "set", "to", "tool", "update",
+];
 
 /// The names that have been given out.
 #[derive(Default)]
@@ -46,14 +48,20 @@ pub fn signature_name(tool: &str, side: &str) -> String {
 /// of all its holders share.
 pub fn in_context(name: &str, holders: &[String]) -> String {
     let words = topic(name);
-    let shared = holders.iter().map(|it| topic(it)).reduce(|mut shared, other| {
-        shared.retain(|it| other.contains(it));
-        shared
-    });
+    let shared = holders
+        .iter()
+        .map(|it| topic(it))
+        .reduce(|mut shared, other| {
+            shared.retain(|it| other.contains(it));
+            shared
+        });
     match shared {
         Some(mut shared) if words.len() == 1 && holders.len() > 1 => {
             shared.retain(|it| !words.contains(it) && !FILLERS.contains(&it.as_str()));
-            format!("{} {name}", shared[shared.len().saturating_sub(2)..].join(" "))
+            format!(
+                "{} {name}",
+                shared[shared.len().saturating_sub(2)..].join(" ")
+            )
         }
         _ => name.to_owned(),
     }
@@ -61,7 +69,10 @@ pub fn in_context(name: &str, holders: &[String]) -> String {
 
 /// The words of a name, without the suffix that [`signature_name`] gives.
 fn topic(name: &str) -> Vec<String> {
-    let stem = name.strip_suffix("Args").or(name.strip_suffix("Output")).unwrap_or(name);
+    let stem = name
+        .strip_suffix("Args")
+        .or(name.strip_suffix("Output"))
+        .unwrap_or(name);
     snake(stem).split('_').map(str::to_owned).collect()
 }
 

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::Converter;
 use crate::import::schema::{
-    Keywords, Scope, JsonTypes, both, keywords_of, list, reference, referenced, scope, take, type_keyword,
+    JsonTypes, Keywords, Scope, both, keywords_of, list, reference, referenced, scope, take,
+    type_keyword,
 };
 
 /// Keywords that only mean something together, and so move together.

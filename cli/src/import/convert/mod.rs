@@ -11,7 +11,9 @@ mod values;
 use serde_json::{Value, json};
 
 use super::report::Warnings;
-use super::schema::{Definitions, Keywords, Scope, JsonTypes, keywords_of, referenced, scope, take, type_keyword};
+use super::schema::{
+    Definitions, JsonTypes, Keywords, Scope, keywords_of, referenced, scope, take, type_keyword,
+};
 use super::spec::{Extra, Kind, Type};
 
 /// How deep conversions that copy keywords may nest. Copies of copies multiply.
@@ -129,7 +131,7 @@ impl<'a> Converter<'a> {
         let mut general = keywords_of(schema);
         general.retain(|keyword, _| keyword != "type" && scope(keyword) == Scope::Any);
         let members = type_keyword::each(types).map(|json_type| {
-let name = json_type.name();
+            let name = json_type.name();
             let mut own = keywords_of(schema);
             own.retain(
                 |keyword, _| matches!(scope(keyword), Scope::Of(it) if it.covers(json_type)),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::Converter;
-use crate::import::schema::{Keywords, JsonTypes, both, keywords_of, list, take};
+use crate::import::schema::{JsonTypes, Keywords, both, keywords_of, list, take};
 use crate::import::spec::{Extra, Field, Kind, Object, Type};
 
 impl Converter<'_> {

@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::{Converter, values};
-use crate::import::schema::{Scope, JsonTypes, both, keywords_of, list, listed_values, scope, take, type_keyword};
+use crate::import::schema::{
+    JsonTypes, Scope, both, keywords_of, list, listed_values, scope, take, type_keyword,
+};
 use crate::import::spec::{Kind, Type};
 
 impl Converter<'_> {
@@ -18,10 +20,15 @@ impl Converter<'_> {
         let beside = Value::from(rest.clone());
 
         let nullable = types.covers(JsonTypes::NULL);
-        let unwanted = if nullable { JsonTypes::NULL } else { JsonTypes::NONE };
+        let unwanted = if nullable {
+            JsonTypes::NULL
+        } else {
+            JsonTypes::NONE
+        };
         let mut members: Vec<&Value> = list(&schema[keyword]).iter().collect();
         members.retain(|it| {
-            (self.definitions.types(it) & type_keyword::declared(schema)).without(unwanted) != JsonTypes::NONE
+            (self.definitions.types(it) & type_keyword::declared(schema)).without(unwanted)
+                != JsonTypes::NONE
         });
         if let [only] = members[..] {
             return Some(self.convert(&both(&beside, only)));

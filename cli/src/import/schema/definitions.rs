@@ -6,7 +6,9 @@ use std::ops::Index;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::{Keywords, JsonTypes, descendants, is_trivial, list, listed_values, referenced, type_keyword};
+use super::{
+    JsonTypes, Keywords, descendants, is_trivial, list, listed_values, referenced, type_keyword,
+};
 
 /// Every schema that a `$ref` names.
 pub struct Definitions {
@@ -88,8 +90,7 @@ impl Definitions {
         }
         let mut types = type_keyword::declared(schema);
         if let Some(values) = listed_values(schema) {
-            types = types
-                & values.iter().map(JsonTypes::of).collect();
+            types = types & values.iter().map(JsonTypes::of).collect();
         }
         if let Some(name) = referenced(schema) {
             types = types & self.types[name];

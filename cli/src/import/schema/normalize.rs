@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::document::{Document, child_place};
 use super::keywords::{Holds, holds};
 use super::link::Draft;
-use super::{Keywords, Scope, JsonTypes, keywords_of, list, reference, scope, take};
+use super::{JsonTypes, Keywords, Scope, keywords_of, list, reference, scope, take};
 use crate::import::report::Warnings;
 
 /// Keywords whose loss needs no warning: their work is done here, or by the compiler.

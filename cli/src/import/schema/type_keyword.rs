@@ -5,13 +5,17 @@ use serde_json::Value;
 use super::JsonTypes;
 
 /// In the order that a union lists them.
-const NAMES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
+const NAMES: [&str; 7] = [
+    "string", "number", "integer", "boolean", "array", "object", "null",
+];
 
 /// What the keyword allows, unless it is malformed.
 pub fn parse(keyword: &Value) -> Option<JsonTypes> {
     match keyword {
         Value::String(name) if NAMES.contains(&name.as_str()) => JsonTypes::named(name),
-        Value::Array(names) if names.iter().all(Value::is_string) => names.iter().map(parse).collect(),
+        Value::Array(names) if names.iter().all(Value::is_string) => {
+            names.iter().map(parse).collect()
+        }
         _ => None,
     }
 }
@@ -24,7 +28,9 @@ pub fn declared(schema: &Value) -> JsonTypes {
 /// Each type in the set. Numbers stand for the integers too.
 pub fn each(types: JsonTypes) -> impl Iterator<Item = JsonTypes> {
     let all = NAMES.into_iter().filter_map(JsonTypes::named);
-    all.filter(move |&it| types.covers(it) && !(it == JsonTypes::INTEGER && types.covers(JsonTypes::NUMBER)))
+    all.filter(move |&it| {
+        types.covers(it) && !(it == JsonTypes::INTEGER && types.covers(JsonTypes::NUMBER))
+    })
 }
 
 /// The keyword that allows these types.

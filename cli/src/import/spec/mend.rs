@@ -48,7 +48,10 @@ impl Spec {
             for error in diagnostics.iter().rev().filter(|it| it.is_error()) {
                 let path = yaml.path_at(error.span.start);
                 if !self.mend(&path, &error.message, &mut mended, warnings) {
-                    unmended.insert(0, format!("{}: {}", place(&path).escape_debug(), error.message));
+                    unmended.insert(
+                        0,
+                        format!("{}: {}", place(&path).escape_debug(), error.message),
+                    );
                 }
             }
             if mended.is_empty() {
@@ -62,16 +65,27 @@ impl Spec {
 
     /// Mends the node that holds `path`, unless that node is in `mended` already. False if there
     /// is nothing to do about the error.
-    fn mend(&mut self, path: &[String], why: &str, mended: &mut HashSet<Vec<String>>, warnings: &mut Warnings) -> bool {
+    fn mend(
+        &mut self,
+        path: &[String],
+        why: &str,
+        mended: &mut HashSet<Vec<String>>,
+        warnings: &mut Warnings,
+    ) -> bool {
         let source = self.type_at(path).map(|(ty, _)| ty.source.clone());
         let is_object = source.is_some_and(|it| self.definitions.types(&it) == JsonTypes::OBJECT);
         let (notes, rest) = match (self.type_at(path), path) {
-            (Some((ty, rest)), _) if rest.first().is_some_and(|key| ty.notes.contains_key(key)) => (&mut ty.notes, rest),
+            (Some((ty, rest)), _) if rest.first().is_some_and(|key| ty.notes.contains_key(key)) => {
+                (&mut ty.notes, rest)
+            }
             (Some((ty, rest)), _) => {
                 let node = &path[..path.len() - rest.len()];
-                return mended.contains(node) || loosen(ty, is_object) && mended.insert(node.to_vec());
+                return mended.contains(node)
+                    || loosen(ty, is_object) && mended.insert(node.to_vec());
             }
-            (None, [tools, name, rest @ ..]) if tools == "tools" => (&mut self.tools[name].details, rest),
+            (None, [tools, name, rest @ ..]) if tools == "tools" => {
+                (&mut self.tools[name].details, rest)
+            }
             (None, [server, ..]) if server == "server" => (&mut self.header, path),
             _ => return false,
         };
@@ -175,7 +189,9 @@ fn remove(notes: &mut Map<String, Value>, path: &[String]) -> bool {
     let index = path.get(1).and_then(|it| it.parse::<usize>().ok());
     match (notes.get_mut(&path[0]), path.get(1), index) {
         (Some(Value::Array(items)), _, Some(index)) if items.len() > 1 => drop(items.remove(index)),
-        (Some(Value::Object(entries)), Some(key), _) if entries.len() > 1 => drop(entries.shift_remove(key)),
+        (Some(Value::Object(entries)), Some(key), _) if entries.len() > 1 => {
+            drop(entries.shift_remove(key))
+        }
         _ => return notes.shift_remove(&path[0]).is_some(),
     }
     true

@@ -55,7 +55,8 @@ impl Sharer<'_> {
     fn count(&mut self, parent: &mut Type, parent_name: &str) {
         for (name, ty) in named_children(parent, parent_name) {
             if is_worth_sharing(ty) {
-                let holders = self.holders
+                let holders = self
+                    .holders
                     .entry((name.clone(), ty.source.clone()))
                     .or_default();
                 holders.push(parent_name.to_owned());
@@ -74,7 +75,7 @@ impl Sharer<'_> {
         for (name, ty) in named_children(parent, parent_name) {
             let identity = (name.clone(), ty.source.clone());
             let holders = self.holders.get(&identity).map_or(&[][..], Vec::as_slice);
-let recurs = holders.len() > 1;
+            let recurs = holders.len() > 1;
             let is_deep =
                 depth >= DEEPEST && ty.children().iter().any(|it| !it.children().is_empty());
             let is_nameless = has_rivals && !ty.fields().is_empty() && own_name(ty).is_none();

@@ -189,7 +189,7 @@ impl Writer<'_> {
         for (key, value) in [("additionalProperties", others), ("propertyNames", keys)] {
             match value {
                 Some(name @ Value::String(_)) if is_map => first[key] = name,
- Some(value) => nested[key] = value,
+                Some(value) => nested[key] = value,
                 None => {}
             }
         }

@@ -1,7 +1,7 @@
 # The tools that the official conformance suite asks for, under the names that it gives them.
 toolspec: 1
 server: { name: conformance, version: 1.0.0 }
-lint: { missing-description: allow, missing-example: allow, missing-unit: allow }
+lint: { missing-description: allow, missing-example: allow, missing-unit: allow, unused-type: allow }
 
 types:
   Account:

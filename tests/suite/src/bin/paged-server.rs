@@ -14,7 +14,9 @@ fn main() -> io::Result<()> {
     if env::args().nth(2).is_some() {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         println!("http://{}/mcp", listener.local_addr()?);
-        return listener.incoming().try_for_each(|stream| exchange(&manner, &stream?));
+        return listener
+            .incoming()
+            .try_for_each(|stream| exchange(&manner, &stream?));
     }
     for line in io::stdin().lines() {
         match answer(&manner, &serde_json::from_str(&line?)?) {
@@ -31,14 +33,22 @@ fn answer(manner: &str, request: &Value) -> Option<Value> {
     let identity = json!({ "name": "paged", "version": "2.10" });
     let page = |name: &str, next: Option<&str>| json!({ "tools": [{ "name": name, "inputSchema": { "type": "object" } }], "nextCursor": next });
     let mut result = match request["method"].as_str()? {
-        "initialize" if manner != "discover" => json!({ "protocolVersion": "2024-11-05", "serverInfo": identity }),
+        "initialize" if manner != "discover" => {
+            json!({ "protocolVersion": "2024-11-05", "serverInfo": identity })
+        }
         "server/discover" if manner == "discover" => json!({
             "supportedVersions": ["2026-07-28"],
             "_meta": { "io.modelcontextprotocol/serverInfo": identity },
         }),
-        "tools/list" if request["params"]["cursor"].is_null() || manner == "endless" => page("first", Some("")),
+        "tools/list" if request["params"]["cursor"].is_null() || manner == "endless" => {
+            page("first", Some(""))
+        }
         "tools/list" => page("second", None),
-        _ => return Some(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": -32601, "message": "no such method" } })),
+        _ => {
+            return Some(
+                json!({ "jsonrpc": "2.0", "id": id, "error": { "code": -32601, "message": "no such method" } }),
+            );
+        }
     };
     if request["method"] != "tools/list" {
         result["capabilities"] = json!({ "tools": {} });
@@ -54,19 +64,32 @@ fn answer(manner: &str, request: &Value) -> Option<Value> {
 
 fn exchange(manner: &str, mut stream: &TcpStream) -> io::Result<()> {
     let mut reader = BufReader::new(stream);
-    let head = reader.by_ref().lines().map_while(Result::ok).take_while(|it| !it.is_empty());
+    let head = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|it| !it.is_empty());
     let head: Vec<String> = head.map(|it| it.to_lowercase()).collect();
     let header = |name: &str| head.iter().find_map(|it| it.strip_prefix(name));
-    let mut body = vec![0; header("content-length: ").and_then(|it| it.parse().ok()).unwrap_or(0)];
+    let mut body = vec![
+        0;
+        header("content-length: ")
+            .and_then(|it| it.parse().ok())
+            .unwrap_or(0)
+    ];
     reader.read_exact(&mut body)?;
 
     let (status, body) = match serde_json::from_slice(&body).map(|it| answer(manner, &it)) {
-        _ if header("authorization: ") != Some("bearer open-sesame") => ("401 Unauthorized\r\nWWW-Authenticate: Bearer", String::new()),
+        _ if header("authorization: ") != Some("bearer open-sesame") => (
+            "401 Unauthorized\r\nWWW-Authenticate: Bearer",
+            String::new(),
+        ),
         Ok(Some(answer)) => ("200 OK", answer.to_string()),
         Ok(None) => ("202 Accepted", String::new()),
         Err(_) => ("405 Method Not Allowed", String::new()),
     };
     let length = body.len();
-    let headers = format!("Content-Type: application/json\r\nContent-Length: {length}\r\nConnection: close");
+    let headers =
+        format!("Content-Type: application/json\r\nContent-Length: {length}\r\nConnection: close");
     write!(stream, "HTTP/1.1 {status}\r\n{headers}\r\n\r\n{body}")
 }

@@ -21,7 +21,13 @@ fn subject(response: Response) -> Value {
 }
 
 fn protected(issuer: &Issuer, flags: &[&str]) -> Running {
-    serve(&[&["--oauth-issuer", &issuer.url, "--oauth-resource", RESOURCE], flags].concat())
+    serve(
+        &[
+            &["--oauth-issuer", &issuer.url, "--oauth-resource", RESOURCE],
+            flags,
+        ]
+        .concat(),
+    )
 }
 
 /// Good claims, with some changed. A null removes one.
@@ -36,24 +42,50 @@ fn claims(issuer: &Issuer, changes: Value) -> Value {
 #[test]
 fn a_bearer_token_guards_everything_but_health() {
     let server = Running::start(command(&["0"]).env("TOOLSPEC_BEARER_TOKEN", "s3cret\n"));
-    for request in [whoami(), initialize(LEGACY), rpc(MODERN, "tools/list", json!({})), request("GET /mcp")] {
+    for request in [
+        whoami(),
+        initialize(LEGACY),
+        rpc(MODERN, "tools/list", json!({})),
+        request("GET /mcp"),
+    ] {
         let response = server.send(&request);
-        assert_eq!((response.status, response.header("www-authenticate")), (401, Some(r#"Bearer realm="mcp""#)));
+        assert_eq!(
+            (response.status, response.header("www-authenticate")),
+            (401, Some(r#"Bearer realm="mcp""#))
+        );
     }
     for token in ["s3cre", "s3cret2", "S3CRET", ""] {
         assert_eq!(server.send(&whoami().bearer(token)).status, 401, "{token}");
     }
-    assert_eq!(server.send(&whoami().at("/mcp?access_token=s3cret")).status, 401);
+    assert_eq!(
+        server.send(&whoami().at("/mcp?access_token=s3cret")).status,
+        401
+    );
     assert_eq!(server.send(&request("GET /healthz")).status, 200);
-    assert_eq!(subject(server.send(&whoami().header("authorization", "bearer s3cret"))), "bearer-token");
+    assert_eq!(
+        subject(server.send(&whoami().header("authorization", "bearer s3cret"))),
+        "bearer-token"
+    );
 }
 
 #[test]
 fn unsafe_settings_stop_the_server_at_once() {
     assert!(usage_error(command(&["0"]).env("TOOLSPEC_BEARER_TOKEN", " ")).contains("not empty"));
-    let oauth = ["0", "--oauth-issuer", "http://127.0.0.1:1", "--oauth-resource"];
+    let oauth = [
+        "0",
+        "--oauth-issuer",
+        "http://127.0.0.1:1",
+        "--oauth-resource",
+    ];
     assert!(usage_error(command(&oauth).arg("http://mcp.example.com/mcp")).contains("https"));
-    assert!(usage_error(command(&oauth).arg(RESOURCE).env("TOOLSPEC_BEARER_TOKEN", "a")).contains("not both"));
+    assert!(
+        usage_error(
+            command(&oauth)
+                .arg(RESOURCE)
+                .env("TOOLSPEC_BEARER_TOKEN", "a")
+        )
+        .contains("not both")
+    );
     assert!(usage_error(&mut command(&oauth[..3])).contains("--oauth-resource"));
 }
 
@@ -62,11 +94,18 @@ fn a_client_is_led_to_the_authorization_server() {
     let issuer = Issuer::start(&[]);
     let server = protected(&issuer, &[]);
     let response = server.send(&whoami().header("host", "mcp.example.com"));
-    assert_eq!((response.status, response.header("www-authenticate")), (401, Some(CHALLENGE)));
+    assert_eq!(
+        (response.status, response.header("www-authenticate")),
+        (401, Some(CHALLENGE))
+    );
 
     for path in ["/mcp", ""] {
         assert_eq!(
-            server.send(&request(&format!("GET /.well-known/oauth-protected-resource{path}"))).message(),
+            server
+                .send(&request(&format!(
+                    "GET /.well-known/oauth-protected-resource{path}"
+                )))
+                .message(),
             json!({
                 "resource": RESOURCE,
                 "authorization_servers": [issuer.url],
@@ -79,18 +118,30 @@ fn a_client_is_led_to_the_authorization_server() {
 
 #[test]
 fn good_tokens_name_the_caller_and_keys_are_fetched_once() {
-    let (curve, mut edwards) = (Key::new("a", Algorithm::ES256, 1), Key::new("b", Algorithm::EdDSA, 2));
+    let (curve, mut edwards) = (
+        Key::new("a", Algorithm::ES256, 1),
+        Key::new("b", Algorithm::EdDSA, 2),
+    );
     let issuer = Issuer::start(&[&curve, &Key::new("c", Algorithm::EdDSA, 3), &edwards]);
     let server = protected(&issuer, &[]);
     edwards.header.kid = None;
     for token in [
         curve.sign(&claims(&issuer, json!({}))),
         edwards.sign(&claims(&issuer, json!({"aud": ["other", RESOURCE]}))),
-        curve.sign(&claims(&issuer, json!({"scope": null, "scp": ["write", "read"]}))),
-        curve.sign(&claims(&issuer, json!({"sub": null, "client_id": "user-1"}))),
+        curve.sign(&claims(
+            &issuer,
+            json!({"scope": null, "scp": ["write", "read"]}),
+        )),
+        curve.sign(&claims(
+            &issuer,
+            json!({"sub": null, "client_id": "user-1"}),
+        )),
     ] {
         assert_eq!(subject(server.send(&whoami().bearer(&token))), "user-1");
-        assert_eq!(subject(server.send(&whoami().bearer(&token).through_rmcp())), "user-1");
+        assert_eq!(
+            subject(server.send(&whoami().bearer(&token).through_rmcp())),
+            "user-1"
+        );
     }
     assert_eq!(issuer.fetches(), 1);
     assert!(server.logged("whoami").contains(r#"caller="user-1""#));
@@ -98,7 +149,10 @@ fn good_tokens_name_the_caller_and_keys_are_fetched_once() {
 
 #[test]
 fn bad_tokens_are_refused_with_their_cause() {
-    let (key, shared) = (Key::new("a", Algorithm::EdDSA, 1), Key::new("shared", Algorithm::HS256, 2));
+    let (key, shared) = (
+        Key::new("a", Algorithm::EdDSA, 1),
+        Key::new("shared", Algorithm::HS256, 2),
+    );
     let issuer = Issuer::start(&[&key, &shared]);
     let server = protected(&issuer, &[]);
     let good = claims(&issuer, json!({}));
@@ -110,8 +164,14 @@ fn bad_tokens_are_refused_with_their_cause() {
     for (token, cause) in [
         (with(json!({"exp": now() - 30})), "expired"),
         (with(json!({"nbf": now() + 600})), "not begun"),
-        (with(json!({"aud": "https://other.example.com/mcp"})), "another audience"),
-        (with(json!({"iss": "https://other.example.com"})), "another issuer"),
+        (
+            with(json!({"aud": "https://other.example.com/mcp"})),
+            "another audience",
+        ),
+        (
+            with(json!({"iss": "https://other.example.com"})),
+            "another issuer",
+        ),
         (with(json!({"exp": null})), "lacks"),
         (with(json!({"aud": null})), "lacks"),
         (with(json!({"iss": null})), "lacks"),
@@ -123,9 +183,17 @@ fn bad_tokens_are_refused_with_their_cause() {
     ] {
         let mut response = server.send(&whoami().bearer(&token));
         let message = response.message()["error"]["message"].take();
-        assert!(message.as_str().is_some_and(|message| message.contains(cause)), "{cause}: {message}");
+        assert!(
+            message
+                .as_str()
+                .is_some_and(|message| message.contains(cause)),
+            "{cause}: {message}"
+        );
         let challenge = format!(r#"{CHALLENGE}, error="invalid_token""#);
-        assert_eq!((response.status, response.header("www-authenticate")), (401, Some(&*challenge)));
+        assert_eq!(
+            (response.status, response.header("www-authenticate")),
+            (401, Some(&*challenge))
+        );
     }
 }
 
@@ -134,24 +202,49 @@ fn an_under_scoped_token_is_told_what_to_ask_for() {
     let key = Key::new("a", Algorithm::EdDSA, 1);
     let issuer = Issuer::start(&[&key]);
     let keys = format!("{}/keys", issuer.url);
-    let server = protected(&issuer, &["--oauth-jwks", &keys, "--oauth-audience", "app-1"]);
-    let token = key.sign(&claims(&issuer, json!({"aud": "app-1", "scope": "read writer"})));
+    let server = protected(
+        &issuer,
+        &["--oauth-jwks", &keys, "--oauth-audience", "app-1"],
+    );
+    let token = key.sign(&claims(
+        &issuer,
+        json!({"aud": "app-1", "scope": "read writer"}),
+    ));
 
-    for request in [whoami(), whoami().through_rmcp(), call(LEGACY, "whoami", json!({}))] {
+    for request in [
+        whoami(),
+        whoami().through_rmcp(),
+        call(LEGACY, "whoami", json!({})),
+    ] {
         let mut response = server.send(&request.bearer(&token));
         assert_eq!(response.message()["id"], 7);
         let challenge = format!(r#"{CHALLENGE}, error="insufficient_scope", scope="read write""#);
-        assert_eq!((response.status, response.header("www-authenticate")), (403, Some(&*challenge)));
+        assert_eq!(
+            (response.status, response.header("www-authenticate")),
+            (403, Some(&*challenge))
+        );
     }
-    assert_eq!(server.send(&call(MODERN, "accept", json!({"value": 1})).bearer(&token)).text(), "accepted");
+    assert_eq!(
+        server
+            .send(&call(MODERN, "accept", json!({"value": 1})).bearer(&token))
+            .text(),
+        "accepted"
+    );
 }
 
 #[test]
 fn rotation_brings_in_the_new_key_and_retires_the_old() {
-    let (old, new) = (Key::new("old", Algorithm::EdDSA, 1), Key::new("new", Algorithm::EdDSA, 2));
+    let (old, new) = (
+        Key::new("old", Algorithm::EdDSA, 1),
+        Key::new("new", Algorithm::EdDSA, 2),
+    );
     let issuer = Issuer::start(&[&old]);
     let server = protected(&issuer, &[]);
-    let status = |key: &Key| server.send(&whoami().bearer(&key.sign(&claims(&issuer, json!({}))))).status;
+    let status = |key: &Key| {
+        server
+            .send(&whoami().bearer(&key.sign(&claims(&issuer, json!({})))))
+            .status
+    };
 
     assert_eq!(status(&old), 200);
     issuer.publish(&[&new]);
@@ -161,7 +254,10 @@ fn rotation_brings_in_the_new_key_and_retires_the_old() {
 
 #[test]
 fn unknown_keys_share_a_fetch_and_an_outage_keeps_known_ones() {
-    let (key, unknown) = (Key::new("a", Algorithm::EdDSA, 1), Key::new("b", Algorithm::EdDSA, 2));
+    let (key, unknown) = (
+        Key::new("a", Algorithm::EdDSA, 1),
+        Key::new("b", Algorithm::EdDSA, 2),
+    );
     let issuer = Issuer::start(&[]);
     let server = protected(&issuer, &[]);
     let signed = |key: &Key| whoami().bearer(&key.sign(&claims(&issuer, json!({}))));
@@ -175,7 +271,11 @@ fn unknown_keys_share_a_fetch_and_an_outage_keeps_known_ones() {
     issuer.break_down();
     let request = signed(&unknown);
     let burst: Vec<_> = (0..20).map(|_| request.start(server.address)).collect();
-    assert!(burst.into_iter().all(|connection| Response::read(connection).status == 401));
+    assert!(
+        burst
+            .into_iter()
+            .all(|connection| Response::read(connection).status == 401)
+    );
     assert!(issuer.fetches() < 10, "{} fetches", issuer.fetches());
     assert_eq!(server.send(&signed(&key)).status, 200);
 }
@@ -185,10 +285,12 @@ fn sessions_and_allowances_belong_to_one_subject() {
     let key = Key::new("a", Algorithm::EdDSA, 1);
     let issuer = Issuer::start(&[&key]);
     let server = protected(&issuer, &["--sessions", "5", "--rate-limit", "3"]);
-    let [owner, other] = ["user-1", "user-2"].map(|sub| key.sign(&claims(&issuer, json!({"sub": sub}))));
+    let [owner, other] =
+        ["user-1", "user-2"].map(|sub| key.sign(&claims(&issuer, json!({"sub": sub}))));
 
     let opened = server.send(&initialize(LEGACY).bearer(&owner));
-    let end = request("DELETE /mcp").header("mcp-session-id", opened.header("mcp-session-id").unwrap());
+    let end =
+        request("DELETE /mcp").header("mcp-session-id", opened.header("mcp-session-id").unwrap());
     assert_eq!(server.send(&end.clone().bearer(&other)).status, 404);
     assert!((0..100).any(|_| server.send(&whoami().bearer(&other)).status == 429));
     assert_eq!(server.send(&end.bearer(&owner)).status, 202);

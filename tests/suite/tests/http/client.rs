@@ -25,7 +25,10 @@ pub struct Running {
 
 pub fn command(flags: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fixture-server"));
-    command.args(["serve", "--http"]).args(flags).env_remove("TOOLSPEC_BEARER_TOKEN");
+    command
+        .args(["serve", "--http"])
+        .args(flags)
+        .env_remove("TOOLSPEC_BEARER_TOKEN");
     command.stdin(Stdio::null()).stdout(Stdio::null());
     command
 }
@@ -44,19 +47,27 @@ pub fn usage_error(command: &mut Command) -> String {
 impl Running {
     pub fn start(command: &mut Command) -> Self {
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(process.stderr.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
         let first = lines.next().unwrap();
         let url = first.split_once("http://").expect(&first).1;
         let (sender, log) = mpsc::channel();
         thread::spawn(move || lines.try_for_each(|line| sender.send(line)));
         let address = url.trim_end_matches("/mcp").parse().unwrap();
-        Self { address, process, log }
+        Self {
+            address,
+            process,
+            log,
+        }
     }
 
     /// The next line of the log that holds `text`.
     pub fn logged(&self, text: &str) -> String {
         let mut lines = std::iter::from_fn(|| self.log.recv_timeout(PATIENCE).ok());
-        lines.find(|line| line.contains(text)).unwrap_or_else(|| panic!("{text} was not logged"))
+        lines
+            .find(|line| line.contains(text))
+            .unwrap_or_else(|| panic!("{text} was not logged"))
     }
 
     pub fn send(&self, request: &Request) -> Response {
@@ -65,7 +76,8 @@ impl Running {
 
     /// Waits until handlers have noted `count` events, and lists them.
     pub fn events(&self, count: usize) -> String {
-        self.send(&call(MODERN, "events", json!({"count": count}))).text()
+        self.send(&call(MODERN, "events", json!({"count": count})))
+            .text()
     }
 
     pub fn assert_healthy(&self) {
@@ -89,12 +101,21 @@ pub struct Request {
 }
 
 pub fn request(line: &str) -> Request {
-    let empty = Request { line: line.into(), headers: BTreeMap::new(), body: Vec::new() };
-    empty.header("host", "localhost").header("accept", "application/json, text/event-stream")
+    let empty = Request {
+        line: line.into(),
+        headers: BTreeMap::new(),
+        body: Vec::new(),
+    };
+    empty
+        .header("host", "localhost")
+        .header("accept", "application/json, text/event-stream")
 }
 
 pub fn post(body: impl Into<Vec<u8>>) -> Request {
-    Request { body: body.into(), ..request("POST /mcp").header("content-type", "application/json") }
+    Request {
+        body: body.into(),
+        ..request("POST /mcp").header("content-type", "application/json")
+    }
 }
 
 /// A request with id 7, and the headers and `_meta` that its revision calls for.
@@ -108,13 +129,19 @@ pub fn rpc(version: &str, method: &str, mut params: Value) -> Request {
     let request = post(message.to_string()).header("mcp-protocol-version", version);
     match params["name"].as_str() {
         _ if version != MODERN => request,
-        Some(name) => request.header("mcp-method", method).header("mcp-name", name),
+        Some(name) => request
+            .header("mcp-method", method)
+            .header("mcp-name", name),
         None => request.header("mcp-method", method),
     }
 }
 
 pub fn call(version: &str, tool: &str, arguments: Value) -> Request {
-    rpc(version, "tools/call", json!({"name": tool, "arguments": arguments}))
+    rpc(
+        version,
+        "tools/call",
+        json!({"name": tool, "arguments": arguments}),
+    )
 }
 
 pub fn initialize(version: &str) -> Request {
@@ -145,7 +172,10 @@ impl Request {
     }
 
     pub fn at(self, path: &str) -> Self {
-        Self { line: format!("POST {path}"), ..self }
+        Self {
+            line: format!("POST {path}"),
+            ..self
+        }
     }
 
     /// The same request, spelt so that rmcp's transport answers it and not the shortcut.
@@ -156,15 +186,26 @@ impl Request {
     pub fn head(&self) -> String {
         let mut headers = self.headers.clone();
         if !headers.contains_key("transfer-encoding") {
-            headers.entry("content-length".into()).or_insert(self.body.len().to_string());
+            headers
+                .entry("content-length".into())
+                .or_insert(self.body.len().to_string());
         }
-        let headers = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n"));
-        format!("{} HTTP/1.1\r\n{}\r\n", self.line, String::from_iter(headers))
+        let headers = headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}\r\n"));
+        format!(
+            "{} HTTP/1.1\r\n{}\r\n",
+            self.line,
+            String::from_iter(headers)
+        )
     }
 
     /// Sends the request down `connection`, and does not wait.
     pub fn write(&self, mut connection: BufReader<TcpStream>) -> BufReader<TcpStream> {
-        connection.get_mut().write_all(&[self.head().as_bytes(), &self.body].concat()).unwrap();
+        connection
+            .get_mut()
+            .write_all(&[self.head().as_bytes(), &self.body].concat())
+            .unwrap();
         connection
     }
 
@@ -188,11 +229,24 @@ impl Response {
     pub fn read(mut connection: BufReader<TcpStream>) -> Self {
         let mut lines = (&mut connection).lines().map(Result::unwrap);
         let status = lines.next().expect("no response")[9..12].parse().unwrap();
-        let headers = lines.map_while(|line| line.split_once(": ").map(|(name, value)| (name.into(), value.into())));
+        let headers = lines.map_while(|line| {
+            line.split_once(": ")
+                .map(|(name, value)| (name.into(), value.into()))
+        });
         let headers: BTreeMap<String, String> = headers.collect();
-        let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
+        let mut body = vec![
+            0;
+            headers
+                .get("content-length")
+                .map_or(0, |length| length.parse().unwrap())
+        ];
         connection.read_exact(&mut body).unwrap();
-        Self { status, headers, body, connection }
+        Self {
+            status,
+            headers,
+            body,
+            connection,
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
@@ -203,10 +257,13 @@ impl Response {
     pub fn message(&mut self) -> Value {
         if self.header("content-type") != Some("text/event-stream") {
             let body = String::from_utf8_lossy(&self.body);
-            return serde_json::from_str(&body).unwrap_or_else(|_| panic!("{}: {body}", self.status));
+            return serde_json::from_str(&body)
+                .unwrap_or_else(|_| panic!("{}: {body}", self.status));
         }
         let mut lines = (&mut self.connection).lines().map(Result::unwrap);
-        let event = lines.find(|line| line.starts_with("data: {")).expect("the stream ended");
+        let event = lines
+            .find(|line| line.starts_with("data: {"))
+            .expect("the stream ended");
         serde_json::from_str(&event["data: ".len()..]).unwrap()
     }
 
@@ -217,7 +274,10 @@ impl Response {
     }
 
     pub fn text(self) -> String {
-        self.result()["content"][0]["text"].as_str().unwrap().to_owned()
+        self.result()["content"][0]["text"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// The `code` of a call that failed.

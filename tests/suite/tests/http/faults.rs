@@ -21,10 +21,16 @@ fn unreadable_messages_get_a_json_rpc_error() {
         (accept_raw(b"\"\xff\""), -32700),
         (post("[".repeat(10_000)), -32700),
         (post("[]"), -32600),
-        (post(r#"{"jsonrpc": "2.0", "id": 1.5, "method": "ping"}"#), -32600),
+        (
+            post(r#"{"jsonrpc": "2.0", "id": 1.5, "method": "ping"}"#),
+            -32600,
+        ),
     ] {
         let mut response = server.send(&request);
-        assert_eq!((response.status, &response.message()["error"]["code"]), (400, &json!(code)));
+        assert_eq!(
+            (response.status, &response.message()["error"]["code"]),
+            (400, &json!(code))
+        );
         server.assert_healthy();
     }
 }
@@ -52,13 +58,23 @@ fn a_message_over_the_limit_is_dropped_while_it_is_read() {
     let server = serve(&[]);
     let huge = post(vec![b' '; (16 << 20) + 1]);
     let mut chunked = huge.clone().header("transfer-encoding", "chunked");
-    chunked.body = [format!("{:x}\r\n", huge.body.len()).as_bytes(), &huge.body, b"\r\n0\r\n\r\n"].concat();
-    let announced = post("").header("content-length", "99999999999").header("expect", "100-continue");
+    chunked.body = [
+        format!("{:x}\r\n", huge.body.len()).as_bytes(),
+        &huge.body,
+        b"\r\n0\r\n\r\n",
+    ]
+    .concat();
+    let announced = post("")
+        .header("content-length", "99999999999")
+        .header("expect", "100-continue");
 
     for request in [huge, chunked, announced] {
         let mut response = server.send(&request);
         assert_eq!(response.status, 413);
-        assert_eq!(response.message()["error"]["message"], "the message is over the limit of 16777216 bytes");
+        assert_eq!(
+            response.message()["error"]["message"],
+            "the message is over the limit of 16777216 bytes"
+        );
         server.assert_healthy();
     }
 }
@@ -94,7 +110,12 @@ fn blocking_handlers_hold_up_no_other() {
     let server = serve(&[]);
     let hold = call(MODERN, "hold", json!({"by": "blocking"}));
     let holds = [hold.clone(), hold.through_rmcp()];
-    let held: Vec<_> = holds.iter().cycle().take(8).map(|hold| hold.start(server.address)).collect();
+    let held: Vec<_> = holds
+        .iter()
+        .cycle()
+        .take(8)
+        .map(|hold| hold.start(server.address))
+        .collect();
     server.events(8);
     server.assert_healthy();
     server.send(&call(MODERN, "release", json!({})));
@@ -107,11 +128,18 @@ fn blocking_handlers_hold_up_no_other() {
 fn slow_senders_are_cut_off() {
     let server = serve(&["--io-timeout", "0.3"]);
     let mut headless = connect(server.address);
-    headless.get_mut().write_all(b"POST /mcp HTTP/1.1\r\nhost: localhost\r\n").unwrap();
-    let bodiless = post("{").header("content-length", "100").start(server.address);
+    headless
+        .get_mut()
+        .write_all(b"POST /mcp HTTP/1.1\r\nhost: localhost\r\n")
+        .unwrap();
+    let bodiless = post("{")
+        .header("content-length", "100")
+        .start(server.address);
 
     assert_eq!(Response::read(bodiless).status, 408);
-    headless.read_to_end(&mut Vec::new()).expect("the server closes the connection");
+    headless
+        .read_to_end(&mut Vec::new())
+        .expect("the server closes the connection");
     server.assert_healthy();
 }
 
@@ -119,7 +147,11 @@ fn slow_senders_are_cut_off() {
 fn a_client_that_does_not_read_loses_its_place() {
     let server = serve(&["--io-timeout", "0.3", "--max-connections", "1"]);
     // Far more answers than the sockets can hold.
-    let large = call(LEGACY, "echo", json!({"text": "x".repeat(19_000), "times": 50}));
+    let large = call(
+        LEGACY,
+        "echo",
+        json!({"text": "x".repeat(19_000), "times": 50}),
+    );
     let mut deaf = connect(server.address);
     let request = [large.head().as_bytes(), &large.body].concat();
     while deaf.get_mut().write_all(&request).is_ok() {}
@@ -136,5 +168,8 @@ fn connections_past_the_limit_wait_their_turn() {
     drop(first);
     assert_eq!(Response::read(second).status, 200);
     let order = [(); 3].map(|()| server.logged("tool="));
-    assert!(order[1].contains("media") && order[2].contains("release"), "{order:?}");
+    assert!(
+        order[1].contains("media") && order[2].contains("release"),
+        "{order:?}"
+    );
 }

@@ -11,7 +11,12 @@ fn accept() -> Request {
 #[test]
 fn a_port_alone_is_on_loopback() {
     for address in ["0", ":0", "localhost:0"] {
-        assert!(Running::start(&mut command(&[address])).address.ip().is_loopback());
+        assert!(
+            Running::start(&mut command(&[address]))
+                .address
+                .ip()
+                .is_loopback()
+        );
     }
 }
 
@@ -27,8 +32,14 @@ fn mistaken_flags_stop_the_server_at_once() {
     for (flags, cause) in [
         (&["nonsense"][..], "HOST:PORT"),
         (&["0", "--allow-origin", "app.example.com"], "not an origin"),
-        (&["0", "--allow-origin", "https://*.example.com"], "not an origin"),
-        (&["0", "--allow-host", "https://mcp.example.com/"], "not a host name"),
+        (
+            &["0", "--allow-origin", "https://*.example.com"],
+            "not an origin",
+        ),
+        (
+            &["0", "--allow-host", "https://mcp.example.com/"],
+            "not a host name",
+        ),
         (&["0", "--io-timeout", "0"], "more than 0"),
     ] {
         let error = usage_error(&mut command(flags));
@@ -49,9 +60,18 @@ fn only_our_own_names_are_answered() {
         ("127.0.0.1.example.com", 403),
         ("", 403),
     ] {
-        assert_eq!(server.send(&accept().header("host", host)).status, status, "{host}");
+        assert_eq!(
+            server.send(&accept().header("host", host)).status,
+            status,
+            "{host}"
+        );
     }
-    assert_eq!(server.send(&request("GET /healthz").header("host", "pod-7")).status, 200);
+    assert_eq!(
+        server
+            .send(&request("GET /healthz").header("host", "pod-7"))
+            .status,
+        200
+    );
     assert_eq!(server.send(&request("GET /other")).status, 404);
 }
 
@@ -69,20 +89,40 @@ fn only_invited_pages_can_call() {
     ] {
         let response = server.send(&accept().header("origin", origin));
         assert_eq!(response.status, status, "{origin}");
-        assert_eq!(response.header("access-control-allow-origin"), (origin == invited).then_some(invited));
+        assert_eq!(
+            response.header("access-control-allow-origin"),
+            (origin == invited).then_some(invited)
+        );
     }
 
     let preflight = request("OPTIONS /mcp").header("access-control-request-headers", "mcp-name");
     let response = server.send(&preflight.clone().header("origin", invited));
-    assert_eq!((response.status, response.header("access-control-allow-headers")), (204, Some("mcp-name")));
-    assert_eq!(server.send(&preflight.header("origin", "http://localhost:6274")).status, 405);
+    assert_eq!(
+        (
+            response.status,
+            response.header("access-control-allow-headers")
+        ),
+        (204, Some("mcp-name"))
+    );
+    assert_eq!(
+        server
+            .send(&preflight.header("origin", "http://localhost:6274"))
+            .status,
+        405
+    );
 }
 
 #[test]
 fn a_caller_past_its_rate_is_told_to_wait() {
     let server = serve(&["--rate-limit", "2"]);
     server.assert_healthy();
-    let refused = (0..100).map(|_| server.send(&accept())).find(|response| response.status != 200).unwrap();
-    assert_eq!((refused.status, refused.header("retry-after")), (429, Some("1")));
+    let refused = (0..100)
+        .map(|_| server.send(&accept()))
+        .find(|response| response.status != 200)
+        .unwrap();
+    assert_eq!(
+        (refused.status, refused.header("retry-after")),
+        (429, Some("1"))
+    );
     assert_eq!(server.send(&request("GET /healthz")).status, 200);
 }

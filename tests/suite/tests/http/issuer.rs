@@ -59,10 +59,16 @@ impl Issuer {
         let runtime = Runtime::new().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}/realm", listener.local_addr().unwrap());
-        let issuer = Self { url, document: Arc::default(), fetches: Arc::default(), runtime };
+        let issuer = Self {
+            url,
+            document: Arc::default(),
+            fetches: Arc::default(),
+            runtime,
+        };
         issuer.publish(keys);
 
-        let metadata = json!({"issuer": issuer.url, "jwks_uri": format!("{}/keys", issuer.url)}).to_string();
+        let metadata =
+            json!({"issuer": issuer.url, "jwks_uri": format!("{}/keys", issuer.url)}).to_string();
         let (document, fetches) = (Arc::clone(&issuer.document), Arc::clone(&issuer.fetches));
         let keys = move || async move {
             fetches.fetch_add(1, Ordering::SeqCst);
@@ -71,13 +77,19 @@ impl Issuer {
         let routes = axum::Router::new()
             .route("/realm/.well-known/openid-configuration", get(metadata))
             .route("/realm/keys", get(keys));
-        issuer.runtime.spawn(axum::serve(listener, routes).into_future());
+        issuer
+            .runtime
+            .spawn(axum::serve(listener, routes).into_future());
         issuer
     }
 
     pub fn publish(&self, keys: &[&Key]) {
         let unknown_kind = json!({"kty": "FUTURE", "kid": "future"});
-        let keys: Vec<_> = keys.iter().map(|key| key.public()).chain([unknown_kind]).collect();
+        let keys: Vec<_> = keys
+            .iter()
+            .map(|key| key.public())
+            .chain([unknown_kind])
+            .collect();
         *self.document.lock().unwrap() = json!({"keys": keys}).to_string();
     }
 

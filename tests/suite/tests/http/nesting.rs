@@ -15,11 +15,16 @@ fn it_nests_beside_other_routes_and_takes_their_identity() {
     let service = |options| fixture::server().http_service(options).unwrap();
     let signed_in = |scopes: &[&str]| {
         let identity = Identity::new("user-1").with_scopes(scopes.iter().copied());
-        Router::new().route_service("/mcp", service(HttpOptions::default())).layer(Extension(identity))
+        Router::new()
+            .route_service("/mcp", service(HttpOptions::default()))
+            .layer(Extension(identity))
     };
     let app = Router::new()
         .route("/", get("home"))
-        .nest_service("/keyed", service(HttpOptions::default().bearer_token("s3cret")))
+        .nest_service(
+            "/keyed",
+            service(HttpOptions::default().bearer_token("s3cret")),
+        )
         .nest("/writer", signed_in(&["read", "write"]))
         .nest("/reader", signed_in(&["read"]));
     let runtime = Runtime::new().unwrap();
@@ -32,9 +37,18 @@ fn it_nests_beside_other_routes_and_takes_their_identity() {
     assert_eq!(whoami("/keyed").send(address).status, 401);
     assert_eq!(whoami("/keyed").bearer("s3cret").send(address).status, 200);
     assert_eq!(whoami("/reader/mcp").send(address).status, 403);
-    assert_eq!(whoami("/writer/mcp").header("host", "other.example.com").send(address).status, 403);
+    assert_eq!(
+        whoami("/writer/mcp")
+            .header("host", "other.example.com")
+            .send(address)
+            .status,
+        403
+    );
     for request in [whoami("/writer/mcp"), whoami("/writer/mcp").through_rmcp()] {
-        assert_eq!(request.send(address).result()["structuredContent"]["subject"], "user-1");
+        assert_eq!(
+            request.send(address).result()["structuredContent"]["subject"],
+            "user-1"
+        );
     }
 }
 

@@ -15,7 +15,10 @@ fn the_handshake_leaves_no_session() {
     assert_eq!(server.send(&initialized).status, 202);
     assert_eq!(server.send(&request("GET /mcp")).status, 405);
     for version in [LEGACY, MODERN] {
-        assert_eq!(server.send(&rpc(version, "tools/list", json!({}))).result()["tools"][0]["name"], "echo");
+        assert_eq!(
+            server.send(&rpc(version, "tools/list", json!({}))).result()["tools"][0]["name"],
+            "echo"
+        );
     }
 }
 
@@ -25,8 +28,16 @@ fn the_shortcut_answers_as_rmcp_does() {
     let can_ask = json!({"io.modelcontextprotocol/clientCapabilities": {"elicitation": {}}});
     let mut requests = vec![
         call(LEGACY, "media", json!({})).without("mcp-protocol-version"),
-        rpc(MODERN, "tools/call", json!({"name": "interview", "_meta": can_ask})),
-        rpc(MODERN, "tools/call", json!({"name": "interview", "requestState": "forged"})),
+        rpc(
+            MODERN,
+            "tools/call",
+            json!({"name": "interview", "_meta": can_ask}),
+        ),
+        rpc(
+            MODERN,
+            "tools/call",
+            json!({"name": "interview", "requestState": "forged"}),
+        ),
     ];
     for version in ["2024-11-05", "2025-03-26", "2025-06-18", LEGACY, MODERN] {
         requests.extend([
@@ -36,7 +47,11 @@ fn the_shortcut_answers_as_rmcp_does() {
             call(version, "fail", json!({"by": "deliberate"})),
             call(version, "interview", json!({})),
             call(version, "acept", json!({})),
-            rpc(version, "tools/call", json!({"name": "whoami", "_meta": {"traceparent": "00-1"}})),
+            rpc(
+                version,
+                "tools/call",
+                json!({"name": "whoami", "_meta": {"traceparent": "00-1"}}),
+            ),
         ]);
     }
     for request in requests {
@@ -56,7 +71,9 @@ fn headers_must_agree_with_the_body() {
     let echo = call(MODERN, "echo", json!({"text": "one"}));
     for request in [
         accept.clone().header("mcp-name", "echo"),
-        accept.clone().header("mcp-name", "accept\r\nmcp-name: echo"),
+        accept
+            .clone()
+            .header("mcp-name", "accept\r\nmcp-name: echo"),
         accept.clone().without("mcp-name"),
         accept.clone().header("mcp-method", "tools/list"),
         accept.clone().header("mcp-protocol-version", LEGACY),
@@ -65,14 +82,30 @@ fn headers_must_agree_with_the_body() {
         echo.clone().header("mcp-param-text", "two"),
     ] {
         let mut response = server.send(&request);
-        assert_eq!((response.status, &response.message()["error"]["code"]), (400, &json!(-32020)));
+        assert_eq!(
+            (response.status, &response.message()["error"]["code"]),
+            (400, &json!(-32020))
+        );
     }
     let echoed = server.send(&echo.header("mcp-param-text", "one")).result();
     assert_eq!(echoed["structuredContent"], json!({"text": "one"}));
 
-    assert_eq!(server.send(&accept.clone().header("content-type", "text/plain")).status, 415);
-    assert_eq!(server.send(&accept.header("accept", "text/html")).status, 406);
-    assert_eq!(server.send(&call("1999-01-01", "accept", json!({"value": 1}))).status, 400);
+    assert_eq!(
+        server
+            .send(&accept.clone().header("content-type", "text/plain"))
+            .status,
+        415
+    );
+    assert_eq!(
+        server.send(&accept.header("accept", "text/html")).status,
+        406
+    );
+    assert_eq!(
+        server
+            .send(&call("1999-01-01", "accept", json!({"value": 1})))
+            .status,
+        400
+    );
 }
 
 #[test]
@@ -96,7 +129,11 @@ fn hanging_up_cancels_the_call_and_it_is_still_logged() {
         assert_eq!(server.events(1), "held");
         drop(connection);
         assert_eq!(server.events(2), "held, saw cancellation");
-        assert!(server.logged(r#"tool="hold""#).contains(r#"outcome="cancelled""#));
+        assert!(
+            server
+                .logged(r#"tool="hold""#)
+                .contains(r#"outcome="cancelled""#)
+        );
     }
 }
 
@@ -105,6 +142,9 @@ fn calls_are_logged_without_their_arguments() {
     let server = serve(&[]);
     server.send(&call(LEGACY, "accept", json!({"value": "private"})).through_rmcp());
     let line = server.logged("");
-    assert!(line.contains(r#"tool="accept""#) && line.contains(r#"outcome="ok""#), "{line}");
+    assert!(
+        line.contains(r#"tool="accept""#) && line.contains(r#"outcome="ok""#),
+        "{line}"
+    );
     assert!(!line.contains("private"), "{line}");
 }

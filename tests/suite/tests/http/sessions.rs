@@ -8,8 +8,15 @@ use serde_json::{Value, json};
 use crate::client::{LEGACY, MODERN, Running, call, initialize, post, request, rpc, serve};
 
 pub fn open(server: &Running) -> Option<String> {
-    let session = server.send(&initialize(LEGACY)).header("mcp-session-id")?.to_owned();
-    tell(server, &session, json!({"method": "notifications/initialized"}));
+    let session = server
+        .send(&initialize(LEGACY))
+        .header("mcp-session-id")?
+        .to_owned();
+    tell(
+        server,
+        &session,
+        json!({"method": "notifications/initialized"}),
+    );
     Some(session)
 }
 
@@ -30,7 +37,11 @@ fn a_handshake_client_is_asked_only_within_a_session() {
     for content in [json!({"name": "test"}), json!({"agreed": true})] {
         let question = stream.message();
         assert_eq!(question["method"], "elicitation/create");
-        tell(&server, &session, json!({"id": question["id"], "result": {"action": "accept", "content": content}}));
+        tell(
+            &server,
+            &session,
+            json!({"id": question["id"], "result": {"action": "accept", "content": content}}),
+        );
     }
     assert_eq!(stream.text(), "test, 30, true");
 }
@@ -39,13 +50,21 @@ fn a_handshake_client_is_asked_only_within_a_session() {
 fn a_modern_client_is_asked_with_no_session_and_by_any_replica() {
     let can_ask = json!({"io.modelcontextprotocol/clientCapabilities": {"elicitation": {}}});
     let mut params = json!({"name": "interview", "_meta": can_ask});
-    for (key, content) in [("contact", json!({"name": "test"})), ("consent", json!({"agreed": true}))] {
-        let result = serve(&[]).send(&rpc(MODERN, "tools/call", params.clone())).result();
+    for (key, content) in [
+        ("contact", json!({"name": "test"})),
+        ("consent", json!({"agreed": true})),
+    ] {
+        let result = serve(&[])
+            .send(&rpc(MODERN, "tools/call", params.clone()))
+            .result();
         assert_eq!(result["inputRequests"][key]["method"], "elicitation/create");
         params["inputResponses"] = json!({key: {"action": "accept", "content": content}});
         params["requestState"] = result["requestState"].clone();
     }
-    assert_eq!(serve(&[]).send(&rpc(MODERN, "tools/call", params)).text(), "test, 30, true");
+    assert_eq!(
+        serve(&[]).send(&rpc(MODERN, "tools/call", params)).text(),
+        "test, 30, true"
+    );
 }
 
 #[test]
@@ -55,7 +74,11 @@ fn a_notification_cancels_a_call_in_its_session() {
     let hold = call(LEGACY, "hold", json!({"by": "watching"})).header("mcp-session-id", &session);
     let _stream = server.send(&hold);
     server.events(1);
-    tell(&server, &session, json!({"method": "notifications/cancelled", "params": {"requestId": 7}}));
+    tell(
+        &server,
+        &session,
+        json!({"method": "notifications/cancelled", "params": {"requestId": 7}}),
+    );
     assert_eq!(server.events(2), "held, saw cancellation");
 }
 
@@ -77,8 +100,16 @@ fn an_idle_session_expires() {
     let session = open(&server).unwrap();
     let replaced = (0..600).any(|_| {
         sleep(Duration::from_millis(100));
-        server.send(&initialize(LEGACY)).header("mcp-session-id").is_some()
+        server
+            .send(&initialize(LEGACY))
+            .header("mcp-session-id")
+            .is_some()
     });
     assert!(replaced);
-    assert_eq!(server.send(&rpc(LEGACY, "ping", json!({})).header("mcp-session-id", &session)).status, 404);
+    assert_eq!(
+        server
+            .send(&rpc(LEGACY, "ping", json!({})).header("mcp-session-id", &session))
+            .status,
+        404
+    );
 }

@@ -10,7 +10,13 @@ use crate::sessions;
 
 fn terminate(server: &Running) {
     let kill = format!("kill -TERM {}", server.process.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
     server.logged("stopping");
 }
 
@@ -25,7 +31,10 @@ fn accepted_calls_finish_and_an_idle_connection_gets_one_more() {
 
     let probe = request("GET /healthz").write(probe);
     let released = Response::read(call(MODERN, "release", json!({})).write(idle));
-    assert_eq!((released.status, released.header("connection")), (200, Some("close")));
+    assert_eq!(
+        (released.status, released.header("connection")),
+        (200, Some("close"))
+    );
     assert_eq!(Response::read(probe).status, 503);
     for connection in held {
         assert_eq!(Response::read(connection).text(), "released");
@@ -38,7 +47,11 @@ fn calls_that_outlast_the_grace_period_get_an_error() {
     let mut server = serve(&["--grace", "0.1", "--sessions", "1"]);
     let session = sessions::open(&server).unwrap();
     let hold = call(LEGACY, "hold", json!({"by": "blocking"}));
-    let holds = [hold.clone(), hold.clone().through_rmcp(), hold.header("mcp-session-id", &session)];
+    let holds = [
+        hold.clone(),
+        hold.clone().through_rmcp(),
+        hold.header("mcp-session-id", &session),
+    ];
     let held = holds.map(|hold| hold.start(server.address));
     server.events(3);
     terminate(&server);

@@ -14,7 +14,11 @@ fn schema() -> Value {
 
 fn run(folder: &TempDir, text: &str, flags: &[&str]) -> Ran {
     fs::write(folder.path().join("tools.json"), text).unwrap();
-    cli().current_dir(folder).args(["import", "tools.json"]).args(flags).run()
+    cli()
+        .current_dir(folder)
+        .args(["import", "tools.json"])
+        .args(flags)
+        .run()
 }
 
 #[test]
@@ -36,9 +40,15 @@ fn every_shape_of_list_gives_the_same_spec() {
 
     let folder = TempDir::new().unwrap();
     let from_windows = format!("\u{feff}{:#}\n", json!([tool])).replace('\n', "\r\n");
-    let ran = cli().current_dir(&folder).args(["import", "-"]).run_on(from_windows);
+    let ran = cli()
+        .current_dir(&folder)
+        .args(["import", "-"])
+        .run_on(from_windows);
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
-    assert_eq!(fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(), expected);
+    assert_eq!(
+        fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(),
+        expected
+    );
 }
 
 #[test]
@@ -49,11 +59,18 @@ fn a_file_is_overwritten_only_by_force() {
     let refused = run(&folder, r#"[{"name": "second"}]"#, &[]);
     assert_eq!(refused.code, Some(1));
     assert!(refused.stderr.contains("--force") && spec().contains("first"));
-    assert_eq!(run(&folder, r#"[{"name": "second"}]"#, &["--force"]).code, Some(0));
+    assert_eq!(
+        run(&folder, r#"[{"name": "second"}]"#, &["--force"]).code,
+        Some(0)
+    );
     assert!(spec().contains("second"));
 
     let clash = run(&folder, r#"[{"name": "second"}]"#, &["--name", "other"]);
-    assert!(clash.stderr.contains("toolspec check specs"), "{}", clash.stderr);
+    assert!(
+        clash.stderr.contains("toolspec check specs"),
+        "{}",
+        clash.stderr
+    );
 }
 
 #[test]
@@ -67,7 +84,10 @@ fn bad_input_is_named_and_nothing_is_written() {
         (r#"[{"name": "a"}, 7]"#, "number 2 has no name"),
         (r#"[{"name": "a"}, {"name": "a"}]"#, "two tools"),
         (r#"[{"name": "a b"}]"#, "cannot be the name of a tool"),
-        (r#"[{"name": "a", "inputSchema": {"type": "string"}}]"#, "not an object"),
+        (
+            r#"[{"name": "a", "inputSchema": {"type": "string"}}]"#,
+            "not an object",
+        ),
     ] {
         let ran = run(&folder, text, &[]);
         assert_eq!(ran.code, Some(1), "{text}");
@@ -87,5 +107,8 @@ fn the_manual_shows_what_the_command_does() {
     let folder = TempDir::new().unwrap();
     let ran = run(&folder, block("json"), &[]);
     assert_eq!(ran.stderr + &ran.stdout.replace('\\', "/"), block("text"));
-    assert_eq!(fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(), block("yaml"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(),
+        block("yaml")
+    );
 }

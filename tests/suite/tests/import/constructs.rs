@@ -1,7 +1,7 @@
 //! What each habit of the schema generators becomes. The tools are in `constructs.json`.
 
 use serde_json::{Value, json};
-use toolspec_cli::import::{self, Options};
+use toolspec_cli::import::Options;
 
 use crate::meaning::{assert_kept, judge, published};
 use crate::{as_field, import};
@@ -12,7 +12,10 @@ fn tools() -> Vec<Value> {
 
 fn refusal(schema: Value) -> String {
     let tools = json!([{ "name": "t", "inputSchema": as_field(&schema) }]);
-    format!("{:#}", import::model_from_json(&tools.to_string()).unwrap_err())
+    format!(
+        "{:#}",
+        import::model_from_json(&tools.to_string()).unwrap_err()
+    )
 }
 
 #[test]
@@ -34,14 +37,28 @@ fn close_spares_outputs_and_objects_that_ask_for_other_keys() {
         },
         "$defs": { "Point": { "type": "object", "properties": { "x": true } } },
     });
-    let tools = json!([{ "name": "t", "inputSchema": schema, "outputSchema": schema }, { "name": "bare" }]);
-    let options = Options { close: true, ..Options::default() };
-    let tools = published(&import::from_json(&tools.to_string(), options).unwrap().model);
-    let (input, output) = (judge(&tools[0]["inputSchema"]), judge(&tools[0]["outputSchema"]));
+    let tools =
+        json!([{ "name": "t", "inputSchema": schema, "outputSchema": schema }, { "name": "bare" }]);
+    let options = Options {
+        close: true,
+        ..Options::default()
+    };
+    let tools = published(
+        &import::from_json(&tools.to_string(), options)
+            .unwrap()
+            .model,
+    );
+    let (input, output) = (
+        judge(&tools[0]["inputSchema"]),
+        judge(&tools[0]["outputSchema"]),
+    );
     for (value, accepted) in [
         (json!({ "other": 1 }), false),
         (json!({ "point": { "other": 1 } }), false),
-        (json!({ "free": { "other": 1 }, "loose": { "other": 1 } }), true),
+        (
+            json!({ "free": { "other": 1 }, "loose": { "other": 1 } }),
+            true,
+        ),
     ] {
         assert_eq!(input.is_valid(&value), accepted, "{value}");
         assert!(output.is_valid(&value), "{value}");
@@ -63,16 +80,25 @@ fn malformed_keywords_are_dropped_with_a_warning() {
             "d": "string",
         } },
     }]));
-    insta::assert_snapshot!("malformed", format!("{}\n{}", imported.yaml, imported.warnings.join("\n")));
+    insta::assert_snapshot!(
+        "malformed",
+        format!("{}\n{}", imported.yaml, imported.warnings.join("\n"))
+    );
 }
 
 #[test]
 fn references_that_cannot_be_followed_are_errors() {
     for (schema, cause) in [
-        (json!({ "$ref": "https://example.com/other.json" }), "remote document"),
+        (
+            json!({ "$ref": "https://example.com/other.json" }),
+            "remote document",
+        ),
         (json!({ "$ref": "other.json#/a" }), "remote document"),
         (json!({ "$ref": "#/$defs/Missing" }), "points at nothing"),
-        (json!({ "anyOf": [{ "$ref": "#" }, true] }), "defined as itself"),
+        (
+            json!({ "anyOf": [{ "$ref": "#" }, true] }),
+            "defined as itself",
+        ),
     ] {
         let error = refusal(schema);
         assert!(error.contains(cause), "{error}");
@@ -85,9 +111,12 @@ fn definitions_that_each_use_the_next_twice_stay_small() {
     for at in 0..30 {
         let next = json!({ "$ref": format!("#/$defs/d{}", at + 1) });
         let narrowed = json!({ "allOf": [next, { "required": ["a"] }] });
-        definitions[format!("d{at}")] = json!({ "type": "object", "properties": { "a": narrowed, "b": narrowed, "c": next } });
+        definitions[format!("d{at}")] =
+            json!({ "type": "object", "properties": { "a": narrowed, "b": narrowed, "c": next } });
     }
-    let imported = import(&json!([{ "name": "t", "inputSchema": { "$ref": "#/$defs/d0", "$defs": definitions } }]));
+    let imported = import(
+        &json!([{ "name": "t", "inputSchema": { "$ref": "#/$defs/d0", "$defs": definitions } }]),
+    );
     assert!(imported.yaml.len() < 100_000, "{}", imported.yaml.len());
 }
 

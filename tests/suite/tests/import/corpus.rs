@@ -28,10 +28,18 @@ fn texts<'a>(schema: &'a Value) -> HashSet<&'a str> {
     let (mut texts, mut followed) = (HashSet::new(), HashSet::new());
     let mut pending = vec![schema];
     while let Some(next) = pending.pop() {
-        texts.extend(["description", "title"].into_iter().filter_map(|key| next[key].as_str()));
+        texts.extend(
+            ["description", "title"]
+                .into_iter()
+                .filter_map(|key| next[key].as_str()),
+        );
         pending.extend(next.as_array().into_iter().flatten());
         let keywords = next.as_object().into_iter().flatten();
-        pending.extend(keywords.filter(|(key, _)| *key != "$defs").map(|(_, it)| it));
+        pending.extend(
+            keywords
+                .filter(|(key, _)| *key != "$defs")
+                .map(|(_, it)| it),
+        );
         let reference = next["$ref"].as_str().filter(|it| followed.insert(*it));
         pending.extend(reference.and_then(|it| schema.pointer(&it[1..])));
     }
@@ -52,7 +60,11 @@ fn what_is_said_of_each_tool_survives() {
             }
             for key in ["inputSchema", "outputSchema"] {
                 let missing = &texts(&old[key]) - &texts(&new[key]);
-                lost.extend(missing.iter().map(|text| format!("{} {key}: {text}", old["name"])));
+                lost.extend(
+                    missing
+                        .iter()
+                        .map(|text| format!("{} {key}: {text}", old["name"])),
+                );
             }
         }
     }
@@ -87,7 +99,11 @@ fn compiled_code_gives_the_verdicts_of_the_original_schemas() {
         let model = import(&json!(tools)).model;
         let set = batch.add(&model);
         for trial in assert_kept(&tools, &model, 30) {
-            queries.push(Query { set, subject: trial.subject, json: trial.value.to_string() });
+            queries.push(Query {
+                set,
+                subject: trial.subject,
+                json: trial.value.to_string(),
+            });
             verdicts.push(trial.valid);
         }
     }

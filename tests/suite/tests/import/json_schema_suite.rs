@@ -14,13 +14,28 @@ use crate::{as_field, import};
 
 fn files() -> Vec<PathBuf> {
     let root = test_data().join("json-schema-test-suite/draft2020-12");
-    let mut files: Vec<_> = fs::read_dir(&root).unwrap().map(|it| it.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(&root)
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
     // The first expects formats to go unchecked, and the second needs other vocabularies.
-    files.retain(|it| it.is_file() && !it.ends_with("format.json") && !it.ends_with("vocabulary.json"));
+    files.retain(|it| {
+        it.is_file() && !it.ends_with("format.json") && !it.ends_with("vocabulary.json")
+    });
     files.sort();
     let formats = Format::ALL.map(|it| format!("format/{}", it.name()));
-    let optional = ["ecmascript-regex", "non-bmp-regex", "dependencies-compatibility"].map(String::from);
-    files.extend(optional.iter().chain(&formats).map(|it| root.join(format!("optional/{it}.json"))));
+    let optional = [
+        "ecmascript-regex",
+        "non-bmp-regex",
+        "dependencies-compatibility",
+    ]
+    .map(String::from);
+    files.extend(
+        optional
+            .iter()
+            .chain(&formats)
+            .map(|it| root.join(format!("optional/{it}.json"))),
+    );
     files
 }
 
@@ -34,7 +49,11 @@ fn every_verdict_is_right() {
         for group in groups {
             let name = format!("t{}", tools.len());
             let tool = json!({ "name": name, "inputSchema": as_field(&group["schema"]) });
-            let label = format!("{}: {}", file.file_name().unwrap().display(), group["description"]);
+            let label = format!(
+                "{}: {}",
+                file.file_name().unwrap().display(),
+                group["description"]
+            );
             match model_from_json(&tool.to_string()).map_err(|it| format!("{it:#}")) {
                 Err(error) if error.contains("remote document") => remote += 1,
                 Err(error) if error.contains("`$dynamicRef`") => dynamic += 1,
@@ -43,7 +62,12 @@ fn every_verdict_is_right() {
                 Ok(_) => {
                     for case in group["tests"].as_array().unwrap() {
                         let label = format!("{label} {}", case["description"]);
-                        cases.push((tools.len(), json!({ "value": case["data"] }), case["valid"] == true, label));
+                        cases.push((
+                            tools.len(),
+                            json!({ "value": case["data"] }),
+                            case["valid"] == true,
+                            label,
+                        ));
                     }
                     tools.push(tool);
                 }
@@ -52,7 +76,10 @@ fn every_verdict_is_right() {
     }
 
     let model = import(&json!(tools)).model;
-    let judges: Vec<_> = published(&model).iter().map(|it| judge(&it["inputSchema"])).collect();
+    let judges: Vec<_> = published(&model)
+        .iter()
+        .map(|it| judge(&it["inputSchema"]))
+        .collect();
     let arena = Arena::default();
     let validator = Validator::new(&model, &arena);
     let mut wrong = Vec::new();
@@ -74,10 +101,15 @@ fn every_verdict_is_right() {
         subject: Subject::Input(format!("t{tool}")),
         json: value.to_string(),
     };
-    let answers = batch.build().ask(&cases.iter().map(query).collect::<Vec<_>>());
+    let answers = batch
+        .build()
+        .ask(&cases.iter().map(query).collect::<Vec<_>>());
     for ((.., valid, label), answer) in cases.iter().zip(answers) {
         assert_eq!(answer.is_ok(), *valid, "{label}: {answer:?}");
     }
     // docs/importing.md gives these figures.
-    assert_eq!([tools.len(), cases.len(), remote, dynamic, punycode], [0, 0, 0, 0, 0]);
+    assert_eq!(
+        [tools.len(), cases.len(), remote, dynamic, punycode],
+        [0, 0, 0, 0, 0]
+    );
 }

@@ -28,9 +28,15 @@ tools:
 fn import(arguments: &[&str]) -> (Ran, Option<String>) {
     let folder = TempDir::new().unwrap();
     let mut command = cli();
-    command.current_dir(&folder).env("NO_PROXY", "*").arg("import");
+    command
+        .current_dir(&folder)
+        .env("NO_PROXY", "*")
+        .arg("import");
     let ran = command.args(arguments).run();
-    (ran, fs::read_to_string(folder.path().join("specs/paged.yaml")).ok())
+    (
+        ran,
+        fs::read_to_string(folder.path().join("specs/paged.yaml")).ok(),
+    )
 }
 
 #[test]
@@ -44,9 +50,22 @@ fn both_generations_are_read_over_stdio() {
 #[test]
 fn both_generations_are_read_over_http_with_headers() {
     for generation in ["initialize", "discover"] {
-        let mut server = Command::new(SERVER).args([generation, "http"]).stdout(Stdio::piped()).spawn().unwrap();
-        let url = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (ran, spec) = import(&["--url", &url, "--header", "Authorization: Bearer open-sesame"]);
+        let mut server = Command::new(SERVER)
+            .args([generation, "http"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let url = BufReader::new(server.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let (ran, spec) = import(&[
+            "--url",
+            &url,
+            "--header",
+            "Authorization: Bearer open-sesame",
+        ]);
         let (refused, _) = import(&["--url", &url]);
         let (malformed, _) = import(&["--url", &url, "--header", "Bearer open-sesame"]);
         server.kill().unwrap();
@@ -62,7 +81,10 @@ fn both_generations_are_read_over_http_with_headers() {
 #[test]
 fn a_server_that_gives_no_list_is_an_error() {
     for (arguments, cause) in [
-        (&["--timeout", "0.2", "--", SERVER, "silent"][..], "--timeout"),
+        (
+            &["--timeout", "0.2", "--", SERVER, "silent"][..],
+            "--timeout",
+        ),
         (&["--", SERVER, "endless"], "pages"),
         (&["--", SERVER, "exits"], "closed the connection"),
         (&["--", "./no-such-server"], "did not start"),

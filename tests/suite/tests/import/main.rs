@@ -14,14 +14,17 @@ use toolspec_cli::import::{self, Imported, Options};
 
 #[track_caller]
 fn import(tools: &Value) -> Imported {
-    import::from_json(&tools.to_string(), Options::default()).unwrap_or_else(|error| panic!("{error:#}\n{tools}"))
+    import::from_json(&tools.to_string(), Options::default())
+        .unwrap_or_else(|error| panic!("{error:#}\n{tools}"))
 }
 
 /// A schema as the required field `value` of an object. Its `$id` keeps `#` pointing at it.
 fn as_field(schema: &Value) -> Value {
     let mut schema = schema.clone();
     if let Some(keywords) = schema.as_object_mut() {
-        keywords.entry("$id").or_insert(json!("https://example.com/value"));
+        keywords
+            .entry("$id")
+            .or_insert(json!("https://example.com/value"));
     }
     json!({ "type": "object", "properties": { "value": schema }, "required": ["value"] })
 }

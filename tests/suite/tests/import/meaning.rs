@@ -17,7 +17,11 @@ pub struct Trial {
 
 /// What `tools/list` says of the model.
 pub fn published(model: &Model) -> Vec<Value> {
-    model.tools.iter().map(|tool| tool_definition(model, tool)).collect()
+    model
+        .tools
+        .iter()
+        .map(|tool| tool_definition(model, tool))
+        .collect()
 }
 
 /// Checks formats as 2020-12 does in every draft, and none that toolspec leaves alone.
@@ -25,7 +29,9 @@ pub fn judge(schema: &Value) -> jsonschema::Validator {
     let options = || jsonschema::options().should_validate_formats(true);
     let uuid = options().build(&json!({ "format": "uuid" })).unwrap();
     let options = options().with_format("uuid", move |text: &str| uuid.is_valid(&json!(text)));
-    options.build(schema).unwrap_or_else(|error| panic!("{error}: {schema}"))
+    options
+        .build(schema)
+        .unwrap_or_else(|error| panic!("{error}: {schema}"))
 }
 
 /// Panics unless the published schemas and the runtime's checks agree with the originals, on the
@@ -37,10 +43,21 @@ pub fn assert_kept(originals: &[Value], model: &Model, guesses: usize) -> Vec<Tr
     let mut trials = Vec::new();
     assert_eq!(originals.len(), model.tools.len());
     for ((original, new), tool) in originals.iter().zip(published(model)).zip(&model.tools) {
-        assert_eq!(original.get("outputSchema").is_some(), tool.output.is_some());
+        assert_eq!(
+            original.get("outputSchema").is_some(),
+            tool.output.is_some()
+        );
         let sides = [
-            ("inputSchema", Side::Input, Subject::Input(tool.name.clone())),
-            ("outputSchema", Side::Output, Subject::Output(tool.name.clone())),
+            (
+                "inputSchema",
+                Side::Input,
+                Subject::Input(tool.name.clone()),
+            ),
+            (
+                "outputSchema",
+                Side::Output,
+                Subject::Output(tool.name.clone()),
+            ),
         ];
         for (signature, (key, side, subject)) in tool.signatures().zip(sides) {
             let ty = Type::new(Kind::Ref(signature.definition), tool.span);
@@ -49,14 +66,27 @@ pub fn assert_kept(originals: &[Value], model: &Model, guesses: usize) -> Vec<Tr
             let (before, after) = (judge(&original[key]), judge(&new[key]));
             for value in edges.into_iter().map(|(value, _)| value).chain(guessed) {
                 let valid = before.is_valid(&value);
-                let context = || format!("{} {key}\nvalue {value}\nwas {}\nis {}", tool.name, original[key], new[key]);
+                let context = || {
+                    format!(
+                        "{} {key}\nvalue {value}\nwas {}\nis {}",
+                        tool.name, original[key], new[key]
+                    )
+                };
                 assert_eq!(after.is_valid(&value), valid, "published: {}", context());
                 let verdict = validator.check(&ty, &value, side);
-                if valid && verdict.as_ref().is_err_and(|it| it.to_string().contains("64 signed bits")) {
+                if valid
+                    && verdict
+                        .as_ref()
+                        .is_err_and(|it| it.to_string().contains("64 signed bits"))
+                {
                     continue;
                 }
                 assert_eq!(verdict.is_ok(), valid, "checked: {verdict:?} {}", context());
-                trials.push(Trial { subject: subject.clone(), value, valid });
+                trials.push(Trial {
+                    subject: subject.clone(),
+                    value,
+                    valid,
+                });
             }
         }
     }
@@ -77,8 +107,16 @@ fn guess(schema: &Value, root: &Value, rng: &mut Rng, depth: usize) -> Value {
         None => schema["type"].as_str(),
     };
     let mut parts: Vec<&Value> = list("allOf").into_iter().flatten().collect();
-    parts.extend(["anyOf", "oneOf"].into_iter().filter_map(|key| rng.choice(list(key)?)));
-    parts.extend(schema["$ref"].as_str().and_then(|it| root.pointer(it.strip_prefix('#')?)));
+    parts.extend(
+        ["anyOf", "oneOf"]
+            .into_iter()
+            .filter_map(|key| rng.choice(list(key)?)),
+    );
+    parts.extend(
+        schema["$ref"]
+            .as_str()
+            .and_then(|it| root.pointer(it.strip_prefix('#')?)),
+    );
     let near = |keys: &[&str], rng: &mut Rng| {
         let bounds: Vec<f64> = keys.iter().filter_map(|key| schema[key].as_f64()).collect();
         rng.choice(bounds).unwrap_or(1.0) + rng.choice([0.0, 0.0, 0.0, 1.0, -1.0]).unwrap()
@@ -86,15 +124,27 @@ fn guess(schema: &Value, root: &Value, rng: &mut Rng, depth: usize) -> Value {
     let mut value = match kind.or(schema.get("properties").map(|_| "object")) {
         Some("null") => Value::Null,
         Some("boolean") => rng.bool().into(),
-        Some("string") => "a".repeat(near(&["minLength", "maxLength"], rng).min(5000.0) as usize).into(),
+        Some("string") => "a"
+            .repeat(near(&["minLength", "maxLength"], rng).min(5000.0) as usize)
+            .into(),
         Some("integer" | "number") => {
-            let bound = near(&["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"], rng);
+            let bound = near(
+                &["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"],
+                rng,
+            );
             json!(bound + if rng.u8(..8) == 0 { 0.5 } else { 0.0 })
         }
         Some("array") => {
             let length = near(&["minItems", "maxItems"], rng).min(4.0) as usize;
-            let item = |at: usize| schema["prefixItems"].get(at).or(schema["items"].get(at)).unwrap_or(&schema["items"]);
-            (0..length).map(|at| guess(item(at), root, rng, depth + 1)).collect()
+            let item = |at: usize| {
+                schema["prefixItems"]
+                    .get(at)
+                    .or(schema["items"].get(at))
+                    .unwrap_or(&schema["items"])
+            };
+            (0..length)
+                .map(|at| guess(item(at), root, rng, depth + 1))
+                .collect()
         }
         Some("object") => {
             let mut object = json!({});

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 use crate::import;
 use crate::meaning::assert_kept;
 
-const TYPES: [&str; 9] = ["object", "object", "object", "array", "string", "integer", "number", "boolean", "null"];
+const TYPES: [&str; 9] = [
+    "object", "object", "object", "array", "string", "integer", "number", "boolean", "null",
+];
 const KEYS: [&str; 3] = ["a", "b", "c"];
 
 /// A small value of any type.
@@ -18,7 +20,9 @@ pub fn value(rng: &mut Rng) -> Value {
         3 => json!(1.5),
         4 | 5 => json!(rng.choice(["", "a", "b", "abc"])),
         6 => (0..rng.u8(..3)).map(|_| value(rng)).collect(),
-        _ => (0..rng.u8(..3)).map(|_| (KEYS[rng.usize(..3)], value(rng))).collect(),
+        _ => (0..rng.u8(..3))
+            .map(|_| (KEYS[rng.usize(..3)], value(rng)))
+            .collect(),
     }
 }
 
@@ -36,10 +40,61 @@ fn schema(rng: &mut Rng, depth: u8, in_place: usize) -> Value {
     }
     let keywords: &[&str] = match it["type"].as_str().or(it["type"][0].as_str()) {
         _ if depth == 0 => &["const", "enum", "minimum", "maxLength", "required"],
-        Some("object") => &["properties", "properties", "properties", "required", "required", "additionalProperties", "patternProperties", "unevaluatedProperties", "propertyNames", "minProperties", "maxProperties", "allOf", "oneOf", "anyOf"],
-        Some("array") => &["items", "items", "prefixItems", "minItems", "maxItems", "uniqueItems", "contains", "unevaluatedItems", "allOf"],
-        Some(_) => &["minimum", "maximum", "multipleOf", "minLength", "maxLength", "pattern", "enum", "default", "not", "anyOf"],
-        None => &["anyOf", "anyOf", "oneOf", "oneOf", "allOf", "allOf", "enum", "const", "not", "if", "properties", "required", "default", "examples"],
+        Some("object") => &[
+            "properties",
+            "properties",
+            "properties",
+            "required",
+            "required",
+            "additionalProperties",
+            "patternProperties",
+            "unevaluatedProperties",
+            "propertyNames",
+            "minProperties",
+            "maxProperties",
+            "allOf",
+            "oneOf",
+            "anyOf",
+        ],
+        Some("array") => &[
+            "items",
+            "items",
+            "prefixItems",
+            "minItems",
+            "maxItems",
+            "uniqueItems",
+            "contains",
+            "unevaluatedItems",
+            "allOf",
+        ],
+        Some(_) => &[
+            "minimum",
+            "maximum",
+            "multipleOf",
+            "minLength",
+            "maxLength",
+            "pattern",
+            "enum",
+            "default",
+            "not",
+            "anyOf",
+        ],
+        None => &[
+            "anyOf",
+            "anyOf",
+            "oneOf",
+            "oneOf",
+            "allOf",
+            "allOf",
+            "enum",
+            "const",
+            "not",
+            "if",
+            "properties",
+            "required",
+            "default",
+            "examples",
+        ],
     };
     for _ in 0..rng.u8(..depth + 2) {
         let keyword = *rng.choice(keywords).unwrap();
@@ -52,11 +107,21 @@ fn schema(rng: &mut Rng, depth: u8, in_place: usize) -> Value {
                 it[rng.choice(["then", "else"]).unwrap()] = same(rng);
                 same(rng)
             }
-            "properties" => KEYS[..rng.usize(1..3)].iter().map(|key| (*key, inner(rng))).collect(),
+            "properties" => KEYS[..rng.usize(1..3)]
+                .iter()
+                .map(|key| (*key, inner(rng)))
+                .collect(),
             "patternProperties" => json!({ "^[bc]": inner(rng) }),
             "prefixItems" => (0..rng.u8(1..3)).map(|_| inner(rng)).collect(),
-            "additionalProperties" | "unevaluatedProperties" | "unevaluatedItems" if rng.bool() => false.into(),
-            "additionalProperties" | "unevaluatedProperties" | "unevaluatedItems" | "items" | "contains" | "propertyNames" => inner(rng),
+            "additionalProperties" | "unevaluatedProperties" | "unevaluatedItems" if rng.bool() => {
+                false.into()
+            }
+            "additionalProperties"
+            | "unevaluatedProperties"
+            | "unevaluatedItems"
+            | "items"
+            | "contains"
+            | "propertyNames" => inner(rng),
             "required" => json!([rng.choice(KEYS)]),
             "enum" | "examples" => (0..rng.u8(1..4)).map(|_| value(rng)).collect(),
             "const" | "default" => value(rng),
@@ -72,10 +137,15 @@ fn schema(rng: &mut Rng, depth: u8, in_place: usize) -> Value {
 fn tool(seed: u64) -> Value {
     let rng = &mut Rng::with_seed(seed);
     let mut root = schema(rng, 2, 3);
-    if !root.is_object() || root.get("enum").or(root.get("const")).is_some() || root["type"] != "object" {
+    if !root.is_object()
+        || root.get("enum").or(root.get("const")).is_some()
+        || root["type"] != "object"
+    {
         root = json!({ "type": "object", "properties": { "a": root }, "required": ["a"] });
     }
-    root["$defs"] = (0..3).map(|at| (format!("d{at}"), schema(rng, 1, at))).collect();
+    root["$defs"] = (0..3)
+        .map(|at| (format!("d{at}"), schema(rng, 1, at)))
+        .collect();
     json!({ "name": format!("seed{seed}"), "inputSchema": root, "outputSchema": root })
 }
 

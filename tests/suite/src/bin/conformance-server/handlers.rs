@@ -39,8 +39,14 @@ impl ConformanceTools for Handlers {
         Ok(resource())
     }
 
-    async fn test_multiple_content_types(&self, _: TestMultipleContentTypesArgs, _: Context) -> Reply {
-        Ok(Content::text("Some text.").and(Content::image(PNG, "image/png")).and(resource()))
+    async fn test_multiple_content_types(
+        &self,
+        _: TestMultipleContentTypesArgs,
+        _: Context,
+    ) -> Reply {
+        Ok(Content::text("Some text.")
+            .and(Content::image(PNG, "image/png"))
+            .and(resource()))
     }
 
     async fn test_error_handling(&self, _: TestErrorHandlingArgs, _: Context) -> Reply {
@@ -67,31 +73,61 @@ impl ConformanceTools for Handlers {
         ask::<Account>(&cx, "account", &args.message).await
     }
 
-    async fn test_elicitation_sep1034_defaults(&self, _: TestElicitationSep1034DefaultsArgs, cx: Context) -> Reply {
+    async fn test_elicitation_sep1034_defaults(
+        &self,
+        _: TestElicitationSep1034DefaultsArgs,
+        cx: Context,
+    ) -> Reply {
         ask::<Profile>(&cx, "profile", "Is this right?").await
     }
 
-    async fn test_elicitation_sep1330_enums(&self, _: TestElicitationSep1330EnumsArgs, cx: Context) -> Reply {
+    async fn test_elicitation_sep1330_enums(
+        &self,
+        _: TestElicitationSep1330EnumsArgs,
+        cx: Context,
+    ) -> Reply {
         ask::<Choices>(&cx, "choices", "Choose.").await
     }
 
-    async fn test_streaming_elicitation(&self, _: TestStreamingElicitationArgs, cx: Context) -> Reply {
+    async fn test_streaming_elicitation(
+        &self,
+        _: TestStreamingElicitationArgs,
+        cx: Context,
+    ) -> Reply {
         ask::<Name>(&cx, "user_name", "Your name?").await
     }
 
-    async fn test_input_required_result_elicitation(&self, _: TestInputRequiredResultElicitationArgs, cx: Context) -> Reply {
+    async fn test_input_required_result_elicitation(
+        &self,
+        _: TestInputRequiredResultElicitationArgs,
+        cx: Context,
+    ) -> Reply {
         ask::<Name>(&cx, "user_name", "Your name?").await
     }
 
-    async fn test_input_required_result_request_state(&self, _: TestInputRequiredResultRequestStateArgs, cx: Context) -> Reply {
-        Ok(ask::<Confirmation>(&cx, "confirm", "Go on?").await?.and("state-ok"))
+    async fn test_input_required_result_request_state(
+        &self,
+        _: TestInputRequiredResultRequestStateArgs,
+        cx: Context,
+    ) -> Reply {
+        Ok(ask::<Confirmation>(&cx, "confirm", "Go on?")
+            .await?
+            .and("state-ok"))
     }
 
-    async fn test_input_required_result_tampered_state(&self, _: TestInputRequiredResultTamperedStateArgs, cx: Context) -> Reply {
+    async fn test_input_required_result_tampered_state(
+        &self,
+        _: TestInputRequiredResultTamperedStateArgs,
+        cx: Context,
+    ) -> Reply {
         ask::<Confirmation>(&cx, "confirm", "Go on?").await
     }
 
-    async fn test_input_required_result_multi_round(&self, _: TestInputRequiredResultMultiRoundArgs, cx: Context) -> Reply {
+    async fn test_input_required_result_multi_round(
+        &self,
+        _: TestInputRequiredResultMultiRoundArgs,
+        cx: Context,
+    ) -> Reply {
         let name = ask::<Name>(&cx, "step1", "Your name?").await?;
         Ok(name.and(ask::<Color>(&cx, "step2", "Your colour?").await?))
     }

@@ -26,9 +26,15 @@ pub struct Host {
 }
 
 pub async fn serve(server: &toolspec::Server) -> io::Result<()> {
-    let host = Host { tools: Arc::new(server.tool_router() + crate::host_tools::router()) };
+    let host = Host {
+        tools: Arc::new(server.tool_router() + crate::host_tools::router()),
+    };
     let sessions = Arc::new(LocalSessionManager::default());
-    let service = StreamableHttpService::new(move || Ok(host.clone()), sessions, StreamableHttpServerConfig::default());
+    let service = StreamableHttpService::new(
+        move || Ok(host.clone()),
+        sessions,
+        StreamableHttpServerConfig::default(),
+    );
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     eprintln!("listening on http://{}/mcp", listener.local_addr()?);
     axum::serve(listener, axum::Router::new().route_service("/mcp", service)).await
@@ -40,8 +46,11 @@ pub fn from_json<T: DeserializeOwned>(json: Value) -> T {
 
 /// A question with one text field.
 pub fn form(field: &str) -> InputRequest {
-    let schema = json!({"type": "object", "properties": {field: {"type": "string"}}, "required": [field]});
-    from_json(json!({"method": "elicitation/create", "params": {"message": field, "requestedSchema": schema}}))
+    let schema =
+        json!({"type": "object", "properties": {field: {"type": "string"}}, "required": [field]});
+    from_json(
+        json!({"method": "elicitation/create", "params": {"message": field, "requestedSchema": schema}}),
+    )
 }
 
 impl ServerHandler for Host {
@@ -59,12 +68,16 @@ impl ServerHandler for Host {
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, cx: Cx) -> Result<CallToolResponse> {
-        self.tools.call(ToolCallContext::new(self, request, cx)).await
+        self.tools
+            .call(ToolCallContext::new(self, request, cx))
+            .await
     }
 
     async fn list_prompts(&self, _: Page, _: Cx) -> Result<ListPromptsResult> {
         let prompt = |name: &str, arguments: &[&str]| {
-            let arguments = arguments.iter().map(|name| PromptArgument::new(*name).with_required(true));
+            let arguments = arguments
+                .iter()
+                .map(|name| PromptArgument::new(*name).with_required(true));
             Prompt::new(name, Some("A prompt."), Some(arguments.collect()))
         };
         Ok(ListPromptsResult::with_all_items(vec![
@@ -76,7 +89,11 @@ impl ServerHandler for Host {
         ]))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: Cx) -> Result<GetPromptResponse> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: Cx,
+    ) -> Result<GetPromptResponse> {
         let arguments = json!(request.arguments);
         let content = match (request.name.as_str(), request.input_responses) {
             ("test_simple_prompt", _) => ContentBlock::text("Say something."),
@@ -86,7 +103,9 @@ impl ServerHandler for Host {
                 let uri = arguments["resourceUri"].as_str().unwrap_or_default();
                 ContentBlock::resource(ResourceContents::text("Embedded text.", uri))
             }
-            ("test_input_required_result_prompt", Some(answers)) => ContentBlock::text(json!(answers).to_string()),
+            ("test_input_required_result_prompt", Some(answers)) => {
+                ContentBlock::text(json!(answers).to_string())
+            }
             ("test_input_required_result_prompt", None) => {
                 let questions = [("user_context".to_owned(), form("context"))];
                 return Ok(InputRequiredResult::from_input_requests(questions.into()).into());
@@ -97,8 +116,11 @@ impl ServerHandler for Host {
     }
 
     async fn list_resources(&self, _: Page, _: Cx) -> Result<ListResourcesResult> {
-        let resource = |name| Resource::new(format!("test://{name}"), name).with_description("A resource.");
-        Ok(ListResourcesResult::with_all_items(["static-text", "static-binary"].map(resource).into()))
+        let resource =
+            |name| Resource::new(format!("test://{name}"), name).with_description("A resource.");
+        Ok(ListResourcesResult::with_all_items(
+            ["static-text", "static-binary"].map(resource).into(),
+        ))
     }
 
     async fn list_resource_templates(&self, _: Page, _: Cx) -> Result<ListResourceTemplatesResult> {
@@ -106,21 +128,37 @@ impl ServerHandler for Host {
         Ok(ListResourceTemplatesResult::with_all_items(vec![template]))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, _: Cx) -> Result<ReadResourceResponse> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Cx,
+    ) -> Result<ReadResourceResponse> {
         let uri = request.uri.as_str();
-        let id = uri.strip_prefix("test://template/").and_then(|rest| rest.strip_suffix("/data"));
+        let id = uri
+            .strip_prefix("test://template/")
+            .and_then(|rest| rest.strip_suffix("/data"));
         let contents = match (uri, id) {
             ("test://static-text", _) => ResourceContents::text("Some text.", uri),
-            ("test://static-binary", _) => ResourceContents::blob(PNG, uri).with_mime_type("image/png"),
+            ("test://static-binary", _) => {
+                ResourceContents::blob(PNG, uri).with_mime_type("image/png")
+            }
             (_, Some(id)) => ResourceContents::text(format!("The data of {id}."), uri),
-            _ => return Err(ErrorData::resource_not_found("no such resource", Some(json!({"uri": uri})))),
+            _ => {
+                return Err(ErrorData::resource_not_found(
+                    "no such resource",
+                    Some(json!({"uri": uri})),
+                ));
+            }
         };
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
     // The resources never change, so a subscription has nothing to deliver.
 
-    fn accepted_subscription_filter(&self, asked: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+    fn accepted_subscription_filter(
+        &self,
+        asked: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
         Some(asked.clone())
     }
 

@@ -17,17 +17,34 @@ pub fn router() -> ToolRouter<Host> {
     let sample = || InputRequest::CreateMessage(CreateMessageRequest::new(prompt()));
     let roots = || InputRequest::ListRoots(ListRootsRequest::default());
     ToolRouter::new()
-        .with_route(tool("test_tool_with_logging", |cx| log(cx, Some(LoggingLevel::Info))))
-        .with_route(tool("test_logging_tool", |cx| log(cx.clone(), cx.meta.log_level())))
+        .with_route(tool("test_tool_with_logging", |cx| {
+            log(cx, Some(LoggingLevel::Info))
+        }))
+        .with_route(tool("test_logging_tool", |cx| {
+            log(cx.clone(), cx.meta.log_level())
+        }))
         .with_route(tool("test_sampling", sampling))
         .with_route(tool("test_missing_capability", sampling))
-        .with_route(asking("test_input_required_result_sampling", [("capital_question", sample())]))
-        .with_route(asking("test_input_required_result_list_roots", [("client_roots", roots())]))
+        .with_route(asking(
+            "test_input_required_result_sampling",
+            [("capital_question", sample())],
+        ))
+        .with_route(asking(
+            "test_input_required_result_list_roots",
+            [("client_roots", roots())],
+        ))
         .with_route(asking(
             "test_input_required_result_multiple_inputs",
-            [("user_name", form("name")), ("greeting", sample()), ("client_roots", roots())],
+            [
+                ("user_name", form("name")),
+                ("greeting", sample()),
+                ("client_roots", roots()),
+            ],
         ))
-        .with_route(asking("test_input_required_result_capabilities", [("user_name", form("name")), ("greeting", sample())]))
+        .with_route(asking(
+            "test_input_required_result_capabilities",
+            [("user_name", form("name")), ("greeting", sample())],
+        ))
 }
 
 /// The suite wants notifications spaced, to see them arrive before the result.
@@ -39,7 +56,10 @@ async fn log(cx: RequestContext<RoleServer>, level: Option<LoggingLevel>) -> Rep
     if let Some(level) = level {
         for step in ["started", "working", "finished"] {
             let message = LoggingMessageNotificationParam::new(level, json!(step));
-            cx.peer.notify_logging_message(message).await.map_err(internal)?;
+            cx.peer
+                .notify_logging_message(message)
+                .await
+                .map_err(internal)?;
             pause().await;
         }
     }
@@ -47,8 +67,13 @@ async fn log(cx: RequestContext<RoleServer>, level: Option<LoggingLevel>) -> Rep
 }
 
 async fn sampling(cx: RequestContext<RoleServer>) -> Reply {
-    if cx.client_capabilities().is_none_or(|client| client.sampling.is_none()) {
-        return Err(ErrorData::missing_required_client_capability(from_json(json!({"sampling": {}}))));
+    if cx
+        .client_capabilities()
+        .is_none_or(|client| client.sampling.is_none())
+    {
+        return Err(ErrorData::missing_required_client_capability(from_json(
+            json!({"sampling": {}}),
+        )));
     }
     let answer = cx.peer.create_message(prompt()).await.map_err(internal)?;
     text(format!("LLM response: {}", json!(answer.message.content)))
@@ -58,13 +83,21 @@ fn tool<F>(name: &'static str, run: fn(RequestContext<RoleServer>) -> F) -> Tool
 where
     F: Future<Output = Reply> + Send + 'static,
 {
-    ToolRoute::new_dyn(definition(name), move |call| Box::pin(run(call.request_context)))
+    ToolRoute::new_dyn(definition(name), move |call| {
+        Box::pin(run(call.request_context))
+    })
 }
 
 /// Asks whichever of `questions` the client can answer, and then repeats the answers.
-fn asking<const N: usize>(name: &'static str, questions: [(&'static str, InputRequest); N]) -> ToolRoute<Host> {
+fn asking<const N: usize>(
+    name: &'static str,
+    questions: [(&'static str, InputRequest); N],
+) -> ToolRoute<Host> {
     ToolRoute::new_dyn(definition(name), move |call: ToolCallContext<'_, Host>| {
-        let client = call.request_context.client_capabilities().unwrap_or_default();
+        let client = call
+            .request_context
+            .client_capabilities()
+            .unwrap_or_default();
         let answers = call.input_responses.unwrap_or_default();
         let open = questions.iter().filter(|(key, question)| {
             let can_answer = match question {
@@ -74,7 +107,9 @@ fn asking<const N: usize>(name: &'static str, questions: [(&'static str, InputRe
             };
             can_answer && !answers.contains_key(*key)
         });
-        let open: InputRequests = open.map(|(key, question)| (key.to_string(), question.clone())).collect();
+        let open: InputRequests = open
+            .map(|(key, question)| (key.to_string(), question.clone()))
+            .collect();
         let reply = if open.is_empty() {
             text(json!(answers).to_string())
         } else {
@@ -85,7 +120,9 @@ fn asking<const N: usize>(name: &'static str, questions: [(&'static str, InputRe
 }
 
 fn definition(name: &str) -> Tool {
-    from_json(json!({"name": name, "description": "One of the host's own.", "inputSchema": {"type": "object"}}))
+    from_json(
+        json!({"name": name, "description": "One of the host's own.", "inputSchema": {"type": "object"}}),
+    )
 }
 
 fn prompt() -> CreateMessageRequestParams {

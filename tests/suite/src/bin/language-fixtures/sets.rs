@@ -91,7 +91,9 @@ fn comments() -> Set {
     let mut random = fastrand::Rng::with_seed(5);
     let mut text = || -> String {
         let pieces = 0..random.usize(1..24);
-        pieces.filter_map(|_| random.choice(PIECES).copied()).collect()
+        pieces
+            .filter_map(|_| random.choice(PIECES).copied())
+            .collect()
     };
     let types = (0..300).map(|at| {
         let field = json!({ "type": "string", "description": text() });
