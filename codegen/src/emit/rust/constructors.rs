@@ -12,7 +12,25 @@ pub fn derives_default(object: &Object) -> bool {
     object
         .fields
         .iter()
-        .all(|it| it.fixed_tag || it.presence == Presence::Optional)
+        .all(|it| it.fixed_tag || starts_as_rust_default(it))
+}
+
+fn starts_as_rust_default(field: &Field) -> bool {
+    let value = match &field.presence {
+        Presence::Required => return false,
+        Presence::Optional => return true,
+        Presence::Default(value) => value,
+    };
+    match (&field.ty.kind, value) {
+        _ if field.ty.nullable => value.is_null(),
+        _ if field.ty.rust.is_some() => false,
+        (Kind::Boolean, Value::Bool(flag)) => !flag,
+        (Kind::Integer | Kind::Number, _) => value.as_f64() == Some(0.0),
+        (Kind::String, Value::String(string)) => string.is_empty(),
+        (Kind::Array(_), Value::Array(items)) => items.is_empty(),
+        (Kind::Map(_), Value::Object(entries)) => entries.is_empty(),
+        _ => false,
+    }
 }
 
 /// `new` if a field is required, and otherwise `Default`.
