@@ -10,6 +10,7 @@
 #[path = "private.rs"]
 pub mod __private;
 mod check;
+// What `__private` takes from the hidden modules needs no rustdoc.
 #[doc(hidden)]
 mod dialect;
 #[doc(hidden)]
