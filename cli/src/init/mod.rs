@@ -123,6 +123,11 @@ fn crate_files(
             "fn main() {\n    toolspec_codegen::build()\n}\n".to_owned(),
         ),
         (".gitignore", "/target\n".to_owned()),
+        // Git on Windows would otherwise change the line ends, and `generated/` would look stale.
+        (
+            ".gitattributes",
+            "/generated/** -text linguist-generated\n".to_owned(),
+        ),
         (".vscode/settings.json", format!("{editor_settings:#}\n")),
         (EDITOR_SCHEMA, format!("{:#}\n", editor_schema::document())),
     ];
