@@ -7,6 +7,7 @@ mod python;
 pub mod rust;
 pub mod schema;
 mod vectors;
+mod wrap;
 
 use std::collections::BTreeMap;
 

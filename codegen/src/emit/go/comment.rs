@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use crate::emit::wrap::wrapped;
 use crate::model::Docs;
 
 /// The width that paragraphs are wrapped to.
@@ -64,7 +65,7 @@ fn lines<'a>(parts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         }
         match block {
             Block::Prose(text) => {
-                let text: Vec<&str> = text.iter().flat_map(|line| wrapped(line)).collect();
+                let text: Vec<&str> = text.iter().flat_map(|it| wrapped(it, WIDTH)).collect();
                 let between = at > 0 && matches!(blocks.get(at + 1), Some(Block::Prose(_)));
                 let stop = match text.as_slice() {
                     [line] if between && may_be_heading(line) => ".",
@@ -151,22 +152,6 @@ fn prose(line: &str) -> String {
         prose.push(c);
     }
     prose
-}
-
-/// `line`, broken at spaces into lines of about [`WIDTH`] bytes.
-fn wrapped(line: &str) -> impl Iterator<Item = &str> {
-    let mut rest = Some(line);
-    std::iter::from_fn(move || {
-        let line = rest.take()?;
-        let mut spaces = line.match_indices(' ').map(|(at, _)| at);
-        let first = spaces.next().filter(|_| line.len() > WIDTH);
-        let Some(at) = first.map(|at| spaces.take_while(|&at| at <= WIDTH).last().unwrap_or(at))
-        else {
-            return Some(line);
-        };
-        rest = Some(&line[at + 1..]);
-        Some(&line[..at])
-    })
 }
 
 /// `line`, escaped if Go's tools would take it for a directive or a link's definition.

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::expr::WIDTH;
+use crate::emit::wrap::wrapped;
 use crate::model::Docs;
 
 /// `text` as a literal: a raw one where that spares escaping backslashes.
@@ -33,7 +35,10 @@ pub fn prose(docs: &Docs) -> Option<String> {
 pub fn docstring(text: &str, indent: usize) -> String {
     let margin = " ".repeat(indent);
     let mut body = String::new();
-    for (number, line) in text.lines().map(str::trim_end).enumerate() {
+    // A line may have the quotes at both its ends.
+    let room = WIDTH - indent - 2 * "\"\"\"".len();
+    let lines = text.lines().flat_map(|line| wrapped(line.trim_end(), room));
+    for (number, line) in lines.enumerate() {
         if number > 0 {
             body.push('\n');
             body.push_str(if line.is_empty() { "" } else { &margin });
@@ -86,5 +91,12 @@ mod tests {
         assert_eq!(string("\"\n\u{202e}"), r#"'"\n\u202e'"#);
         assert_eq!(docstring(r#"a""" \N""#, 0), r#""""a\"\"\" \\N" """"#);
         assert_eq!(docstring("a\n\nb ", 4), "\"\"\"a\n\n    b\n    \"\"\"");
+    }
+
+    #[test]
+    fn a_long_line_is_wrapped() {
+        let docstring = format!("    {}", docstring(&"word ".repeat(40), 4));
+        assert!(docstring.lines().all(|line| line.len() <= WIDTH));
+        assert_eq!(docstring.matches("word").count(), 40);
     }
 }
