@@ -70,10 +70,17 @@ impl Needs {
         let optional = support![
             "internal/shape/backtrack.go",
             "internal/shape/schema.go",
+            "internal/shape/violation.go",
             "toolsmcp/call.go",
             "toolsmcp/serve.go",
         ];
-        let wanted = [self.backtracking, self.schema, self.sdk, self.sdk];
+        let wanted = [
+            self.backtracking,
+            self.schema,
+            self.schema,
+            self.sdk,
+            self.sdk,
+        ];
         files.extend((optional.into_iter().zip(wanted)).filter_map(|(it, on)| on.then_some(it)));
         let adapt = |(path, text): (&str, &str)| {
             let text = text.replacen(SUPPORT_PACKAGE, &format!("package {package}mcp"), 1);

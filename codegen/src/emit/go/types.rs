@@ -24,8 +24,8 @@ pub struct Declaration {
     pub has_patch: bool,
     constants: Vec<String>,
     getters: Vec<Getter>,
-    /// The types that implement it.
-    members: Vec<String>,
+    /// The methods that make its members implement it.
+    markers: Vec<String>,
     /// An alias has none.
     shape: Option<String>,
     /// Whether the shape can refer to itself, which no variable's initialiser may.
@@ -91,6 +91,13 @@ pub fn declarations(layout: &Layout<'_>) -> Vec<Declaration> {
     declarations
 }
 
+/// The method that makes `member` implement `union`. gofmt breaks the body after a long header.
+fn marker(member: &str, union: &str) -> String {
+    let header = format!("func ({member}) is{union}()");
+    let gap = if header.len() < 100 { "" } else { "\n" };
+    format!("{header} {{{gap}}}")
+}
+
 impl Declarer<'_> {
     fn shapes(&self) -> Shapes<'_> {
         Shapes {
@@ -144,8 +151,8 @@ impl Declarer<'_> {
             Kind::Union(union) => {
                 let members =
                     (0..union.members.len()).map(|at| symbols.get(id, Symbol::Member(at)));
-                declaration.members = members.map(str::to_owned).collect();
-                let list = declaration.members.iter().map(|it| format!("\n- [{it}]"));
+                declaration.markers = members.clone().map(|it| marker(it, name)).collect();
+                let list = members.map(|it| format!("\n- [{it}]"));
                 note(format!("Switch on its type:{}", list.collect::<String>()));
                 let methods = format!("\tMarshalJSON() ([]byte, error)\n\tis{name}()\n");
                 ("a union", format!("interface {{\n{methods}}}"))

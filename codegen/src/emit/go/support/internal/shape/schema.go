@@ -4,12 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	fault "github.com/santhosh-tekuri/jsonschema/v6/kind"
 )
 
 // uncheckedFormats are those that the library would enforce, and the other languages do not.
@@ -58,10 +55,10 @@ func compile(document string, patterns []Pattern) *jsonschema.Schema {
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
 	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
 		if at := slices.IndexFunc(patterns, func(p Pattern) bool { return p.source == source }); at >= 0 {
-			return libraryPattern(patterns[at]), nil
+			return &libraryPattern{patterns[at]}, nil
 		}
 		// The library asks about values in the format regex too, which is not enforced.
-		return libraryPattern(Linear(source, source)), nil
+		return &libraryPattern{Linear(source, source)}, nil
 	})
 	compiler.AssertFormat()
 	for _, name := range uncheckedFormats {
@@ -81,100 +78,18 @@ func compile(document string, patterns []Pattern) *jsonschema.Schema {
 	return compiler.MustCompile(location)
 }
 
-type libraryPattern Pattern
+// A libraryPattern is used by pointer, since the library makes map keys of them.
+type libraryPattern struct{ Pattern }
 
 // undecided unwinds the library, which would take any answer as certain and might then accept.
 type undecided struct{}
 
-func (p libraryPattern) String() string { return p.source }
+func (p *libraryPattern) String() string { return p.source }
 
-func (p libraryPattern) MatchString(text string) bool {
+func (p *libraryPattern) MatchString(text string) bool {
 	matches, err := p.match(text)
 	if err != nil {
 		panic(undecided{})
 	}
 	return matches
-}
-
-// A violation is one way in which a value breaks a document.
-type violation struct {
-	// location leads to the value, or to the missing or unknown key.
-	location []string
-	code     string
-	message  func() string
-}
-
-// violations flattens the library's tree of errors, in an order that does not vary.
-func violations(failure *jsonschema.ValidationError) []violation {
-	all := flatten(nil, failure)
-	slices.SortStableFunc(all, func(a, b violation) int { return slices.Compare(a.location, b.location) })
-	return all
-}
-
-func flatten(all []violation, failure *jsonschema.ValidationError) []violation {
-	at := failure.InstanceLocation
-	atKeys := func(keys []string, code, message string) []violation {
-		for _, key := range keys {
-			all = append(all, violation{append(slices.Clip(at), key), code, func() string { return message }})
-		}
-		return all
-	}
-	switch failed := failure.ErrorKind.(type) {
-	case *fault.Schema, *fault.Group, *fault.Reference, *fault.AllOf:
-		for _, cause := range failure.Causes {
-			all = flatten(all, cause)
-		}
-		return all
-	case *fault.Required:
-		return atKeys(failed.Missing, "required", "required field is missing")
-	case *fault.DependentRequired:
-		return atKeys(failed.Missing, "dependentRequired", "required field is missing")
-	case *fault.AdditionalProperties:
-		return atKeys(failed.Properties, "additionalProperties", "unknown field")
-	case *fault.PropertyNames:
-		return atKeys([]string{failed.Property}, "propertyNames", "the key is not allowed")
-	case *fault.FalseSchema:
-		code := "not"
-		if strings.HasSuffix(failure.SchemaURL, "/unevaluatedProperties") {
-			code = "unevaluatedProperties"
-		}
-		return append(all, violation{at, code, func() string { return "is not allowed here" }})
-	}
-	code := "not"
-	if keywords := failure.ErrorKind.KeywordPath(); len(keywords) > 0 {
-		code = keywords[0]
-	}
-	return append(all, violation{at, code, func() string { return describe(failure) }})
-}
-
-// describe words a failure, and for a union what each alternative lacks.
-func describe(failure *jsonschema.ValidationError) string {
-	alone := jsonschema.ValidationError{ErrorKind: failure.ErrorKind}
-	message := alone.DetailedOutput().Error.String()
-	var lacks []string
-	for _, cause := range failure.Causes[:min(len(failure.Causes), 3)] {
-		first := violations(cause)[0]
-		place := first.location[min(len(failure.InstanceLocation), len(first.location)):]
-		lacks = append(lacks, strings.TrimPrefix(strings.Join(place, "/")+": "+first.message(), ": "))
-	}
-	if len(lacks) > 0 {
-		message += ": " + strings.Join(lacks, "; or ")
-	}
-	return line(message, maxList)
-}
-
-// path tells the location's indexes from its keys by the value.
-func (v violation) path(n *node) (steps path) {
-	for _, part := range v.location {
-		if index, err := strconv.Atoi(part); err == nil && n != nil && uint(index) < uint(len(n.items)) {
-			steps.push(atIndex(index))
-			n = n.items[index]
-			continue
-		}
-		steps.push(atKey(part))
-		if n != nil {
-			n = n.entries[part]
-		}
-	}
-	return steps
 }
