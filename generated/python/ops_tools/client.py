@@ -24,7 +24,10 @@ class Client(Caller):
         args: models.ExecCommandArgs,
         **options: Unpack[CallOptions],
     ) -> models.ExecCommandOutput:
-        """Run one of the programs that the operator has allowed, and return what it printed. There is no shell: quotes, pipes and wildcards are passed on as plain text. A refusal lists the allowed programs."""
+        """Run one of the programs that the operator has allowed, and return what it
+        printed. There is no shell: quotes, pipes and wildcards are passed on as
+        plain text. A refusal lists the allowed programs.
+        """
         return await self._call(TOOLS["exec_command"], args, options)
 
     async def search_logs(
@@ -32,7 +35,9 @@ class Client(Caller):
         args: models.SearchLogsArgs | None = None,
         **options: Unpack[CallOptions],
     ) -> models.SearchLogsOutput:
-        """Find log entries by text, level and time. Entries come in order of file name and then line, a page at a time."""
+        """Find log entries by text, level and time. Entries come in order of file
+        name and then line, a page at a time.
+        """
         return await self._call(TOOLS["search_logs"], args, options)
 
     async def summarize_logs(
@@ -40,5 +45,7 @@ class Client(Caller):
         args: models.SummarizeLogsArgs | None = None,
         **options: Unpack[CallOptions],
     ) -> models.SummarizeLogsOutput:
-        """Count log entries by level and by file, and find the messages that repeat most. Takes the same filters as search_logs."""
+        """Count log entries by level and by file, and find the messages that repeat
+        most. Takes the same filters as search_logs.
+        """
         return await self._call(TOOLS["summarize_logs"], args, options)

@@ -28,7 +28,10 @@ class ExecTools(Protocol):
         ctx: Context,
         /,
     ) -> models.ExecCommandOutput:
-        """Run one of the programs that the operator has allowed, and return what it printed. There is no shell: quotes, pipes and wildcards are passed on as plain text. A refusal lists the allowed programs."""
+        """Run one of the programs that the operator has allowed, and return what it
+        printed. There is no shell: quotes, pipes and wildcards are passed on as
+        plain text. A refusal lists the allowed programs.
+        """
         raise NotImplementedError
 
 
@@ -41,7 +44,9 @@ class LogsTools(Protocol):
         ctx: Context,
         /,
     ) -> models.SearchLogsOutput:
-        """Find log entries by text, level and time. Entries come in order of file name and then line, a page at a time."""
+        """Find log entries by text, level and time. Entries come in order of file
+        name and then line, a page at a time.
+        """
         raise NotImplementedError
 
     async def summarize_logs(
@@ -50,7 +55,9 @@ class LogsTools(Protocol):
         ctx: Context,
         /,
     ) -> models.SummarizeLogsOutput:
-        """Count log entries by level and by file, and find the messages that repeat most. Takes the same filters as search_logs."""
+        """Count log entries by level and by file, and find the messages that repeat
+        most. Takes the same filters as search_logs.
+        """
         raise NotImplementedError
 
 

@@ -19,6 +19,7 @@ from .values import Null, cut, shown
 
 WIDE_INTEGER = "wide_integer"
 STEP_LIMIT = "step_limit"
+UNION_TYPE = "union_type"
 
 # `enum` is also the name of one of ours.
 _NATIVE_TYPES = frozenset(get_args(ErrorType)) - {"enum"}
@@ -74,9 +75,9 @@ def is_excepted(errors: Iterable[ErrorDetails]) -> bool:
     return all(error["type"] in {WIDE_INTEGER, STEP_LIMIT} for error in errors)
 
 
-def wrong_type(expected: str, value: object) -> ValidationError:
+def wrong_type(expected: str, value: object, kind: str = "type") -> ValidationError:
     """The error for a value of another JSON type than `expected`."""
-    return refusal(value, [Fault("type", f"expected {expected}, got {shown(value)}")])
+    return refusal(value, [Fault(kind, f"expected {expected}, got {shown(value)}")])
 
 
 def listed(values: Iterable[Any]) -> str:

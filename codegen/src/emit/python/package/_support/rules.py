@@ -18,7 +18,7 @@ from pydantic.alias_generators import to_camel
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
-from .faults import Fault, details, is_mismatch, not_among, refusal
+from .faults import UNION_TYPE, Fault, details, is_mismatch, not_among, refusal
 from .formats import has_format
 from .kinds import Handler
 from .patterns import Pattern
@@ -95,7 +95,8 @@ class Rules:
             result = handler(value)
         except ValidationError as error:
             errors = details(error)
-            if is_mismatch(errors[0]):
+            # A union's rules apply to a value of any type, as they do in Rust.
+            if is_mismatch(errors[0]) and errors[0]["type"] != UNION_TYPE:
                 raise
         if (faults := list(self.faults(value))) or errors:
             raise refusal(value, faults, errors)

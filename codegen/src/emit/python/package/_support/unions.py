@@ -16,6 +16,7 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
 from .faults import (
+    UNION_TYPE,
     Fault,
     details,
     is_excepted,
@@ -91,7 +92,7 @@ class Tagged(_Union):
                     return member(value)
                 except ValidationError:
                     continue
-            raise wrong_type("an object", value)
+            raise wrong_type("an object", value, UNION_TYPE)
         if self._tag not in entries:
             message = f"required field is missing (one of {listed(self._values)})"
             raise refusal(value, [Fault("required", message, (self._tag,))])
