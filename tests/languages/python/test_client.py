@@ -7,14 +7,14 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import mcp
+import ops_tools as tools
 import pytest
-import reference_tools as tools
-from reference_tools.client import Client
-from reference_tools.errors import InvalidArgumentsError, ToolError
+from ops_tools.client import Client
+from ops_tools.errors import InvalidArgumentsError, ToolError
 
 pytestmark = pytest.mark.anyio
 
-SERVER = os.environ["REFERENCE_SERVER"]
+SERVER = "ops-server"
 SETTINGS = {"OPS_ALLOW": "echo, sleep, no-such-program"}
 
 
@@ -50,10 +50,10 @@ async def client(request: pytest.FixtureRequest) -> AsyncIterator[Client]:
 
 async def test_outputs_are_typed(client: Client) -> None:
     args = tools.ExecCommandArgs(
-        program="echo", args=["héllo"], backoff=tools.FixedBackoff(delay_ms=0)
+        program="echo", args=["héllo"], backoff=tools.BackoffFixed(delay_ms=0)
     )
     run = await client.exec_command(args, timeout=30)
-    assert (run.outcome, run.stdout) == (tools.Exited(code=0), "héllo\n")
+    assert (run.outcome, run.stdout) == (tools.OutcomeExited(code=0), "héllo\n")
 
     page = await client.search_logs(tools.SearchLogsArgs(level="error", limit=1))
     assert [entry.level for entry in page.entries] == ["error"]

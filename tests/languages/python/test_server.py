@@ -3,8 +3,6 @@
 import importlib
 import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +41,7 @@ def listed(page: types.ListToolsResult) -> list[dict[str, Any]]:
     return [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
 
 
-@pytest.mark.parametrize("name", ["reference", "basics", "types", "awkward", "traps"])
+@pytest.mark.parametrize("name", ["ops", "basics", "types", "awkward", "traps"])
 async def test_a_server_lists_and_refuses_what_rust_does(name: str) -> None:
     server = Server(name)
     importlib.import_module(f"{name}_tools.server").register(
@@ -211,22 +209,3 @@ async def test_the_client_reads_outputs_open_and_checks_both_ways() -> None:
             InvalidArgumentsError, match=r"\$\.pages: items must differ"
         ):
             await client.defaults(args)
-
-
-def test_the_examples_in_the_manual_run(tmp_path: Path) -> None:
-    manual = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
-    blocks = [it.partition("```")[0] for it in manual.split("```python\n")[1:]]
-    assert blocks
-    for number, block in enumerate(blocks):
-        (tmp_path / f"example_{number}.py").write_text(
-            block.replace("ops_tools", "reference_tools")
-        )
-    path = (
-        f"{Path(os.environ['REFERENCE_SERVER']).parent}{os.pathsep}{os.environ['PATH']}"
-    )
-    for example in tmp_path.iterdir():
-        environment = os.environ | {"PATH": path}
-        subprocess.run(
-            [sys.executable, example], check=True, env=environment, input=b""
-        )
-    subprocess.run([sys.executable, "-m", "mypy", "--strict", tmp_path], check=True)

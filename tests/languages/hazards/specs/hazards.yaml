@@ -35,6 +35,8 @@ types:
       - oneOf:
           - properties: { kind: { const: b }, n: { const: 1 } }
           - properties: { kind: { const: b }, n: { const: 2 } }
+  Ruled: { type: Tagged, schema: { items: { minimum: 1 } } }
+  AUnionWhoseNameIsSoLongThatGofmtBreaksItsMethods: { anyOf: [string, integer] }
 tools:
   parse:
     description: Its types are named like the look-up by name.
@@ -82,5 +84,6 @@ tools:
     description: Patterns and formats inside a rule.
     input:
       word: { schema: { not: { pattern: '^(?=\d)' }, format: semver }, optional: true }
+      ruled: { type: Ruled, optional: true }
       regex: { schema: { format: regex }, optional: true }
       keys: { schema: { patternProperties: { '^\s$': false }, items: { format: email } }, optional: true }

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use toolspec::Refusal;
 use toolspec_codegen::model::{DefinitionId, Model, Side, Tool};
-use toolspec_codegen::sample::edge_values;
+use toolspec_codegen::sample::{Effort, Sampler};
 use toolspec_codegen::validate::{Arena, Validator};
 
 use crate::Result;
@@ -72,7 +72,7 @@ impl<'a> Target<'a> {
 
 /// The lines of `calls.jsonl`: the recorded calls, the vectors, values at every edge of the inputs
 /// and outputs, and what Rust serialises for each that it accepts.
-pub fn lines(model: &Model, recorded: &str, vectors: &str) -> Result<Vec<String>> {
+pub fn lines(model: &Model, effort: Effort, recorded: &str, vectors: &str) -> Result<Vec<String>> {
     let arena = Arena::default();
     let validator = Validator::new(model, &arena);
     let mut given: HashMap<_, Vec<Given>> = HashMap::new();
@@ -83,9 +83,10 @@ pub fn lines(model: &Model, recorded: &str, vectors: &str) -> Result<Vec<String>
     let mut lines = Vec::new();
     for target in Target::all(model, &validator) {
         let (name, side) = target.key();
-        let edges = edge_values(model, &validator, &model[target.definition].ty);
-        let edges = edges.iter().map(|it| Given {
-            json: it.to_string(),
+        let sampler = Sampler::new(model, &validator, effort);
+        let edges = sampler.edge_values(&model[target.definition].ty, []);
+        let edges = edges.into_iter().map(|(_, json)| Given {
+            json,
             ok: None,
             paths: None,
         });

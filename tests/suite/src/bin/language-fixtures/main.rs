@@ -14,6 +14,7 @@ use std::{env, fs};
 use toolspec_codegen::emit;
 use toolspec_codegen::model::Model;
 use toolspec_codegen::project::Project;
+use toolspec_codegen::sample::Effort;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -47,7 +48,11 @@ fn write(folder: &Path, only: &[String]) -> Result {
         model.python_package = Some(format!("{}_tools", set.name));
         model.go_module = Some(format!("example.com/{}/tools", set.name));
         let artifacts = emit::all(&model);
-        let calls = calls::lines(&model, &set.recorded, &artifacts["vectors.jsonl"])
+        let effort = match set.is_large && env::var_os("TOOLSPEC_THOROUGH").is_none() {
+            true => Effort::Modest,
+            false => Effort::Thorough,
+        };
+        let calls = calls::lines(&model, effort, &set.recorded, &artifacts["vectors.jsonl"])
             .map_err(|error| format!("{}: {error}", set.name))?;
         for (path, text) in artifacts {
             save(&folder.join("generated").join(path), &text)?;

@@ -1,15 +1,20 @@
 //! The specs that every language is tried on.
 
-use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use serde_json::{Map, Value, json};
 use toolspec::__private::shape::SchemaRule;
+use toolspec_cli::import;
 use toolspec_codegen::model::Format;
-use toolspec_suite::{checkout, test_data};
+use toolspec_suite::{checkout, random_spec, test_data};
 use walkdir::WalkDir;
 
 use crate::{Result, save};
+
+/// Each package costs the other languages' tools seconds, however small it is.
+const SEEDS_A_SET: u64 = 20;
 
 /// A project's specs.
 pub struct Set {
@@ -17,6 +22,8 @@ pub struct Set {
     pub name: String,
     /// Calls whose answers are known, as JSON Lines.
     pub recorded: String,
+    /// Whether every value that a language may get wrong would take minutes.
+    pub is_large: bool,
     specs: Specs,
 }
 
@@ -26,6 +33,15 @@ enum Specs {
 }
 
 impl Set {
+    fn of_text(name: &str, specs: String, recorded: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            recorded,
+            is_large: true,
+            specs: Specs::Text(specs),
+        }
+    }
+
     pub fn write_specs(&self, to: &Path) -> Result {
         match &self.specs {
             Specs::Text(text) => save(&to.join("tools.yaml"), text),
@@ -46,14 +62,12 @@ impl Set {
 /// The sets whose names are wanted.
 pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
     let root = checkout();
-    let mut sets = Vec::new();
-    if root.join("specs").exists() {
-        sets.push(Set {
-            name: "reference".to_owned(),
-            recorded: String::new(),
-            specs: Specs::Folder(root.join("specs")),
-        });
-    }
+    let mut sets = vec![Set {
+        name: "ops".to_owned(),
+        recorded: String::new(),
+        is_large: false,
+        specs: Specs::Folder(root.join("specs")),
+    }];
     for path in [
         "cases/basics",
         "cases/types",
@@ -65,6 +79,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         sets.push(Set {
             name: stem(&folder),
             recorded: fs::read_to_string(folder.join("calls.jsonl"))?,
+            is_large: false,
             specs: Specs::Folder(folder.join("specs")),
         });
     }
@@ -75,8 +90,70 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
     if is_wanted("keywords") {
         sets.push(keywords()?);
     }
+    if is_wanted("corpus") {
+        sets.push(corpus()?);
+    }
+    for first in seeds()?.step_by(SEEDS_A_SET as usize) {
+        if let name = format!("random_{first}")
+            && is_wanted(&name)
+        {
+            sets.push(random(name, first..first + SEEDS_A_SET));
+        }
+    }
     sets.retain(|set| is_wanted(&set.name));
     Ok(sets)
+}
+
+/// Every tool of the corpus, imported as those of one server.
+fn corpus() -> Result<Set> {
+    let mut tools = Vec::new();
+    for file in json_files(&test_data().join("corpus"))? {
+        let mut listing: Value = serde_json::from_slice(&fs::read(&file)?)?;
+        for mut tool in serde_json::from_value::<Vec<Value>>(listing["tools"].take())? {
+            let name = tool["name"].as_str().ok_or("a tool has a name")?;
+            tool["name"] = format!("{}.{name}", stem(&file)).into();
+            tools.push(tool);
+        }
+    }
+    let imported = import::from_json(&Value::from(tools).to_string(), Default::default())?;
+    Ok(Set::of_text("corpus", imported.yaml, String::new()))
+}
+
+/// Those of the property test, or others as `TOOLSPEC_SEEDS=100..200`.
+fn seeds() -> Result<Range<u64>> {
+    let range = env::var("TOOLSPEC_SEEDS").unwrap_or("0..40".to_owned());
+    let (from, to) = range.split_once("..").ok_or("seeds are FROM..TO")?;
+    Ok(from.parse()?..to.parse()?)
+}
+
+/// The random specs of these seeds as one. The first keeps its names, and the others' get their seed.
+fn random(name: String, seeds: Range<u64>) -> Set {
+    let mut joined = random_spec(seeds.start);
+    for seed in seeds.skip(1) {
+        let spec = random_spec(seed);
+        let renamed = |name: &str| format!("{name}_{seed}");
+        for section in ["types", "tools"] {
+            for (name, body) in spec[section].as_object().into_iter().flatten() {
+                let mut body = body.clone();
+                for_each_text(&mut body, &|text| {
+                    if spec["types"].get(&*text).is_some() {
+                        *text = renamed(text);
+                    }
+                });
+                joined[section][renamed(name)] = body;
+            }
+        }
+    }
+    Set::of_text(&name, format!("{joined:#}"), String::new())
+}
+
+fn for_each_text(value: &mut Value, change: &dyn Fn(&mut String)) {
+    match value {
+        Value::String(text) => change(text),
+        Value::Array(items) => items.iter_mut().for_each(|it| for_each_text(it, change)),
+        Value::Object(entries) => (entries.values_mut()).for_each(|it| for_each_text(it, change)),
+        _ => {}
+    }
 }
 
 /// Types, and no tools, with descriptions made at random of what formatters treat specially.
@@ -101,11 +178,8 @@ fn comments() -> Set {
         (format!("Type{at}"), ty)
     });
     let specs = json!({ "toolspec": 1, "types": types.collect::<Map<_, _>>() });
-    Set {
-        name: "comments".to_owned(),
-        recorded: String::new(),
-        specs: Specs::Text(format!("{specs:#}").replace('\u{feff}', "\\ufeff")),
-    }
+    let specs = format!("{specs:#}").replace('\u{feff}', "\\ufeff");
+    Set::of_text("comments", specs, String::new())
 }
 
 /// Each format, with the JSON Schema test suite's strings for it.
@@ -158,12 +232,8 @@ fn suite_set(name: &str, tools: Vec<(String, Value, Vec<Value>)>) -> Set {
         }
         specs.insert(name, json!({ "input": { "value": field } }));
     }
-    let specs = Specs::Text(format!("{:#}", json!({ "toolspec": 1, "tools": specs })));
-    Set {
-        name: name.to_owned(),
-        recorded,
-        specs,
-    }
+    let specs = json!({ "toolspec": 1, "tools": specs });
+    Set::of_text(name, format!("{specs:#}"), recorded)
 }
 
 fn suite() -> PathBuf {
