@@ -42,6 +42,20 @@ impl Set {
         }
     }
 
+    /// The set in a folder that holds `specs/`, and may hold `calls.jsonl`.
+    fn in_folder(name: &str, folder: &Path) -> Result<Self> {
+        let calls = folder.join("calls.jsonl");
+        Ok(Self {
+            name: name.to_owned(),
+            recorded: match calls.exists() {
+                true => fs::read_to_string(calls)?,
+                false => String::new(),
+            },
+            is_large: false,
+            specs: Specs::Folder(folder.join("specs")),
+        })
+    }
+
     pub fn write_specs(&self, to: &Path) -> Result {
         match &self.specs {
             Specs::Text(text) => save(&to.join("tools.yaml"), text),
@@ -62,12 +76,7 @@ impl Set {
 /// The sets whose names are wanted.
 pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
     let root = checkout();
-    let mut sets = vec![Set {
-        name: "ops".to_owned(),
-        recorded: String::new(),
-        is_large: false,
-        specs: Specs::Folder(root.join("specs")),
-    }];
+    let mut sets = vec![Set::in_folder("ops", &root)?];
     for path in [
         "cases/basics",
         "cases/types",
@@ -76,12 +85,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         "languages/hazards",
     ] {
         let folder = root.join("tests").join(path);
-        sets.push(Set {
-            name: stem(&folder),
-            recorded: fs::read_to_string(folder.join("calls.jsonl"))?,
-            is_large: false,
-            specs: Specs::Folder(folder.join("specs")),
-        });
+        sets.push(Set::in_folder(&stem(&folder), &folder)?);
     }
     sets.push(comments());
     if is_wanted("formats") {
@@ -101,6 +105,9 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         }
     }
     sets.retain(|set| is_wanted(&set.name));
+    if let Some(folder) = env::var_os("TOOLSPEC_PROJECT") {
+        sets.push(Set::in_folder("project", Path::new(&folder))?);
+    }
     Ok(sets)
 }
 
