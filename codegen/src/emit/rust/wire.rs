@@ -108,9 +108,16 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
 
 /// Whether MCP's elicitation can show the object: only scalars and choices of strings.
 fn is_form(model: &Model, object: &Object) -> bool {
+    let strings = |ty: &Type| match &model.resolve(ty).kind {
+        Kind::Enum(list) if !list.open && list.values.iter().all(|value| value.is_string()) => {
+            Some(list.values.len())
+        }
+        _ => None,
+    };
     let is_choice = |ty: &Type| match &model.resolve(ty).kind {
-        Kind::Enum(list) => !list.open && list.values.iter().all(|value| value.is_string()),
-        _ => false,
+        Kind::Union(union) => (union.members.iter())
+            .all(|member| !member.ty.nullable && strings(&member.ty) == Some(1)),
+        _ => strings(ty).is_some(),
     };
     object
         .fields

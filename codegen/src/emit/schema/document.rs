@@ -29,6 +29,8 @@ pub struct Document<'m> {
     inlining: Vec<DefinitionId>,
     keys: HashMap<DefinitionId, String>,
     rule_keys: HashMap<String, String>,
+    /// The one rule whose `$defs` stand among the document's own. Two could share an anchor.
+    adopted: Option<Value>,
     unwritten: VecDeque<DefinitionId>,
     defs: Schema,
 }
@@ -43,6 +45,7 @@ impl<'m> Document<'m> {
             inlining: Vec::new(),
             keys: HashMap::new(),
             rule_keys: HashMap::new(),
+            adopted: None,
             unwritten: VecDeque::new(),
             defs: Schema::new(),
         }
@@ -148,6 +151,12 @@ impl<'m> Document<'m> {
             self.unwritten.push_back(id);
         }
         pointer(&self.keys[&id])
+    }
+
+    /// Whether `key` under `$defs` is unused, and no named type could come to want it.
+    fn is_free(&self, key: &str) -> bool {
+        let mut declared = self.model.definitions().map(|(_, it)| it.declared_name());
+        !self.defs.contains_key(key) && declared.all(|name| name != Some(key))
     }
 
     /// Takes a free key under `$defs`.
@@ -271,6 +280,15 @@ impl<'m> Document<'m> {
         if !embed::has_references(&mut rule) {
             rule.shift_remove("$defs");
             return rule;
+        }
+        if let Some((body, defs)) = embed::apart_from_defs(&rule) {
+            if self.adopted.is_none() && defs.keys().all(|key| self.is_free(key)) {
+                self.adopted = Some(written.clone());
+                self.defs.extend(defs);
+            }
+            if self.adopted.as_ref() == Some(written) {
+                return body;
+            }
         }
         let text = written.to_string();
         if !self.rule_keys.contains_key(&text) {

@@ -33,6 +33,22 @@ pub fn has_references(rule: &mut Schema) -> bool {
     has_names(rule) || has_keyword(rule, &["$ref"])
 }
 
+/// A rule and its `$defs`, if moving those to the root of another document keeps its meaning and
+/// spares their anchors the `$id` that [`relocate`] would make up.
+pub fn apart_from_defs(rule: &Schema) -> Option<(Schema, Schema)> {
+    let mut body = rule.clone();
+    let mut can_move =
+        has_names(&mut body) && !has_keyword(&mut body, &["$id", "$dynamicAnchor", "$dynamicRef"]);
+    visit_object(&mut body, &mut |schema| {
+        let target = schema.get("$ref").and_then(Value::as_str);
+        can_move &= target.is_none_or(|target| target.starts_with("#/$defs/"));
+    });
+    match body.shift_remove("$defs")? {
+        Value::Object(defs) if can_move && !has_names(&mut body) => Some((body, defs)),
+        _ => None,
+    }
+}
+
 /// Keeps the rule's references pointing at its own parts once it is at `#/$defs/{key}`.
 pub fn relocate(rule: &mut Schema, key: &str) {
     if has_names(rule) {
