@@ -155,16 +155,35 @@ fn what_the_spec_cannot_check_is_refused_by_path() {
 }
 
 #[test]
-fn long_entries_are_cut_and_archives_are_reported() {
-    let long = "é".repeat(5000) + " needle";
-    let logs = folder(&[("a.log", &long), ("a.log.1.gz", "needle")]);
+fn long_entries_are_cut_and_what_is_not_text_is_reported() {
+    let long = "é".repeat(5000) + " \0 needle";
+    let logs = folder(&[
+        ("a.log", &long),
+        ("a.log.1.gz", "needle"),
+        ("wide.log", "n\0e\0e\0d\0l\0e\0"),
+    ]);
     let page = Ops::reading(logs.path()).call("search_logs", json!({"text": "needle"}));
     assert_eq!(places(&page), ["a.log:1"]);
     assert_eq!(page["entries"][0]["text"], "é".repeat(2000) + "…");
+    let skipped = |file| json!({"file": file, "reason": "compressed, binary or UTF-16"});
     assert_eq!(
         page["skipped"],
-        json!([{"file": "a.log.1.gz", "reason": "compressed or binary"}])
+        json!(["a.log.1.gz", "wide.log"].map(skipped))
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_calls_in_the_manual_succeed() {
+    let manual = include_str!("../docs/ops-server.md").lines();
+    let calls: Vec<_> = manual
+        .filter_map(|line| line.strip_prefix("cargo run -- call "))
+        .collect();
+    assert!(!calls.is_empty());
+    for call in calls {
+        let (tool, arguments) = call.split_once(' ').unwrap();
+        SAMPLE.call(tool, arguments.trim_matches('\'').parse().unwrap());
+    }
 }
 
 #[test]

@@ -64,5 +64,5 @@ impl Filter {
 /// The spec has checked the format, but a timestamp has limits of its own, such as nine decimals.
 fn parse_time(path: &str, text: Option<String>) -> Result<Option<Timestamp>, ToolError> {
     let time = text.map(|text| text.parse::<Timestamp>()).transpose();
-    time.map_err(|error| ToolError::invalid_argument(path, error.to_string()))
+    time.map_err(|error| ToolError::invalid_argument(path, error))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::io::{self, BufReader, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -73,16 +73,12 @@ impl LogFolder {
         mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
     ) -> io::Result<ControlFlow<()>> {
         let path = Path::new(&*from.file);
-        if path
-            .extension()
-            .and_then(OsStr::to_str)
-            .is_some_and(|ending| NOT_TEXT.contains(&ending))
-        {
-            return Err(io::Error::other("compressed or binary"));
+        let mut file = BufReader::new(self.0.open(path)?);
+        if !is_text(path, file.fill_buf()?) {
+            return Err(io::Error::other("compressed, binary or UTF-16"));
         }
-        let mut file = self.0.open(path)?;
         file.seek(SeekFrom::Start(from.offset))?;
-        let mut reader = Reader::new(BufReader::new(file), from);
+        let mut reader = Reader::new(file, from);
         while let Some(entry) = reader.read_entry()? {
             if visit(&entry).is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -129,6 +125,13 @@ impl LogFolder {
             listing.skip(folder.to_owned(), error);
         }
     }
+}
+
+/// A crash can leave a few NULs in a log. In `wtmp`, `lastlog` and UTF-16 they are everywhere.
+fn is_text(path: &Path, start: &[u8]) -> bool {
+    let ending = path.extension().and_then(OsStr::to_str);
+    let nuls = start.iter().filter(|&&byte| byte == 0).count();
+    !ending.is_some_and(|ending| NOT_TEXT.contains(&ending)) && nuls <= start.len() / 4
 }
 
 #[derive(Default)]

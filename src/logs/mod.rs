@@ -25,23 +25,8 @@ impl LogsTools for Ops {
         args: SearchLogsArgs,
         cx: Context,
     ) -> Result<SearchLogsOutput, ToolError> {
-        let SearchLogsArgs {
-            text,
-            level,
-            since,
-            until,
-            path,
-            limit,
-            cursor,
-        } = args;
-        let filter = Filter::new(LogFilter {
-            text,
-            level,
-            since,
-            until,
-            path,
-        })?;
-        let start = match cursor {
+        let filter = Filter::new(LogFilter::from(&args))?;
+        let start = match args.cursor {
             Some(cursor) => Position::from_cursor(&cursor).ok_or_else(|| {
                 ToolError::invalid_argument(
                     "$.cursor",
@@ -50,7 +35,7 @@ impl LogsTools for Ops {
             })?,
             None => Position::default(),
         };
-        let limit = usize::try_from(limit)?;
+        let limit = usize::try_from(args.limit)?;
         let folder = self.logs.clone();
 
         // Reading files blocks, so it leaves the threads that serve other calls.
@@ -78,22 +63,8 @@ impl LogsTools for Ops {
         args: SummarizeLogsArgs,
         cx: Context,
     ) -> Result<SummarizeLogsOutput, ToolError> {
-        let SummarizeLogsArgs {
-            text,
-            level,
-            since,
-            until,
-            path,
-            top,
-        } = args;
-        let filter = Filter::new(LogFilter {
-            text,
-            level,
-            since,
-            until,
-            path,
-        })?;
-        let top = usize::try_from(top)?;
+        let filter = Filter::new(LogFilter::from(&args))?;
+        let top = usize::try_from(args.top)?;
         let folder = self.logs.clone();
 
         tokio::task::spawn_blocking(move || {
