@@ -1,25 +1,27 @@
-//! Compiles the specs of the fixture servers, and the examples of the guide to handlers.
+//! Compiles the specs of the fixture servers, and gathers the examples of the manual's server pages.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use toolspec_codegen::Builder;
 
-const GUIDE: &str = "../../docs/handlers.md";
+const HANDLERS: &str = "../../docs/handlers.md";
+const DEPLOYMENT: &str = "../../docs/deployment.md";
 
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
     compile("conformance", "specs/conformance");
 
-    println!("cargo::rerun-if-changed={GUIDE}");
-    let guide = fs::read_to_string(GUIDE)?;
+    println!("cargo::rerun-if-changed={HANDLERS}");
+    println!("cargo::rerun-if-changed={DEPLOYMENT}");
+    let guide = fs::read_to_string(HANDLERS)? + &fs::read_to_string(DEPLOYMENT)?;
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out_dir.join("guide.rs"), code_blocks(&guide, "rust"))?;
-    // Dated as the guide is, or Cargo would find it newer than this script's run every time.
+    // Dated as its page is, or Cargo would find it newer than this script's run every time.
     let specs = out_dir.join("notes.yaml");
     fs::write(&specs, code_blocks(&guide, "yaml"))?;
     let written = fs::File::options().write(true).open(&specs)?;
-    written.set_modified(fs::metadata(GUIDE)?.modified()?)?;
+    written.set_modified(fs::metadata(HANDLERS)?.modified()?)?;
     compile("guide", specs);
     Ok(())
 }

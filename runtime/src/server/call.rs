@@ -11,6 +11,7 @@ use std::{fmt, mem};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
+use tokio::time::sleep;
 use tracing::Instrument;
 
 use super::builder::Tool;
@@ -18,6 +19,9 @@ use super::reply::Outcome;
 use super::{Context, Reply, Server, ToolError, executor, log};
 use crate::__private::{Repair, repair};
 use crate::dialect::drop_nulls;
+
+/// How long the answer to a call that has been cut short waits for a hook. The hook itself runs on.
+const HOOK_GRACE: Duration = Duration::from_millis(250);
 
 pub(super) type Hook =
     Arc<dyn Fn(Call) -> BoxFuture<'static, Result<Reply, ToolError>> + Send + Sync>;
@@ -60,7 +64,13 @@ impl Call {
     pub async fn run(mut self) -> Result<Reply, ToolError> {
         if let Some(hook) = self.server.0.hooks.get(self.hooks_passed).cloned() {
             self.hooks_passed += 1;
-            return isolate(async move { hook(self).await }).await;
+            let cx = self.cx.clone();
+            let overdue = cx.cancelled().then(|()| sleep(HOOK_GRACE));
+            return tokio::select! {
+                biased;
+                result = isolate(async move { hook(self).await }) => result,
+                () = overdue => Err(cx.interruption()),
+            };
         }
         self.authorize()?;
         let (cx, timeout) = (self.cx.clone(), self.tool.spec.timeout);
@@ -96,13 +106,16 @@ impl Call {
         let Some(_permit) = turn.await.filter(|_| !cx.is_cancelled()) else {
             return Err(cx.interruption());
         };
-        let running = (self.tool.start)(&mem::take(&mut self.arguments), cx.clone())
+        let mut running = (self.tool.start)(&mem::take(&mut self.arguments), cx.clone())
             .map_err(ToolError::refused)?;
-        // The handler comes first, so that one waiting on `cancelled` hears before it is dropped.
         tokio::select! {
             biased;
-            result = running => Ok(result?.and(cx.take_attached())),
-            () = cx.cancelled() => Err(cx.interruption()),
+            result = &mut running => Ok(result?.and(cx.take_attached())),
+            () = cx.cancelled() => {
+                // A handler that waits on `cancelled` hears before it is dropped.
+                running.now_or_never();
+                Err(cx.interruption())
+            }
         }
     }
 }
@@ -189,6 +202,6 @@ async fn expiry(timeout: Option<Duration>) -> Duration {
     let Some(limit) = timeout else {
         return pending().await;
     };
-    tokio::time::sleep(limit).await;
+    sleep(limit).await;
     limit
 }

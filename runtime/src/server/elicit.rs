@@ -85,8 +85,11 @@ impl Context {
     ) -> Result<ElicitResult, ToolError> {
         let caller = self.caller();
         if let Some(answer) = caller.answers.get(key) {
-            return ElicitResult::deserialize(answer)
-                .map_err(|_| invalid_answer(key, "It is not the result of an elicitation."));
+            return ElicitResult::deserialize(answer).map_err(|_| {
+                let error = invalid_answer(key, "It is not the result of an elicitation.");
+                let malformed = ErrorData::invalid_params(error.message().to_owned(), None);
+                error.with_kind(Kind::Protocol(malformed))
+            });
         }
         let client = caller.client.as_ref();
         let Some(client) = client.filter(|client| client.shows_forms) else {
@@ -102,7 +105,7 @@ impl Context {
         }
         // The state is only the client's earlier answers, which are checked again whenever they are
         // used. Forging it gains nothing over answering otherwise, so it needs no signature.
-        let state = (!caller.answers.is_empty()).then(|| json!(caller.answers).to_string());
+        let state = Some(json!(caller.answers).to_string());
         let question = InputRequest::Elicitation(ElicitRequest::new(question));
         let result = InputRequiredResult::new(Some([(key.to_owned(), question)].into()), state);
         let waiting = ToolError::new("input_required", "The call needs the user's answer.");
@@ -166,8 +169,26 @@ fn form(schema: &str) -> Option<ElicitationSchema> {
     let mut schema: Value = serde_json::from_str(schema).ok()?;
     for field in fields(&mut schema) {
         field.retain(|key, value| key != "format" || FORMATS.iter().any(|name| value == name));
+        if let Some(choices) = take_titled_choices(field) {
+            field.insert("type".into(), "string".into());
+            field.insert("oneOf".into(), choices);
+        } else if let Some(Value::Object(items)) = field.get_mut("items")
+            && let Some(choices) = take_titled_choices(items)
+        {
+            items.insert("anyOf".into(), choices);
+        }
     }
     serde_json::from_value(schema).ok()
+}
+
+/// A union of constants, each with the title that a form must have for it.
+fn take_titled_choices(schema: &mut Map<String, Value>) -> Option<Value> {
+    let members = (schema.shift_remove("oneOf")).or_else(|| schema.shift_remove("anyOf"))?;
+    let choice = |member: &Value| {
+        let value = member.get("const")?;
+        Some(json!({ "const": value, "title": member.get("title").unwrap_or(value) }))
+    };
+    members.as_array()?.iter().map(choice).collect()
 }
 
 /// A question as 2025-06-18 defines it, which has no way to offer multiple choice.
@@ -178,6 +199,14 @@ fn first_form(mut params: Value) -> Option<Value> {
             "array" => return None,
             "boolean" => {}
             _ => drop(field.shift_remove("default")),
+        }
+        if let Some(Value::Array(choices)) = field.shift_remove("oneOf") {
+            for (list, key) in [("enum", "const"), ("enumNames", "title")] {
+                field.insert(
+                    list.into(),
+                    choices.iter().map(|it| it[key].clone()).collect(),
+                );
+            }
         }
     }
     Some(params)

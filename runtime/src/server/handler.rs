@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::context::{Caller, Client};
 use super::reply::Structured;
 use super::revision::Revision;
-use super::{Context, Identity, Server, ToolError, elicit};
+use super::{Context, Server, ToolError, elicit};
 
 /// In the extensions of a `tools/call`: its arguments as they were sent, in place of the parsed ones.
 #[derive(Clone)]
@@ -102,7 +102,7 @@ impl ServerHandler for Handler {
     async fn list_tools(
         &self,
         request: Option<PaginatedRequestParams>,
-        context: RequestContext<RoleServer>,
+        mut context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         if request.is_some_and(|page| page.cursor.is_some_and(|cursor| !cursor.is_empty())) {
             let message = "invalid cursor: the tools are listed on one page";
@@ -111,7 +111,7 @@ impl ServerHandler for Handler {
         let catalog = &self.server.0.catalog;
         let revision = Revision::of(context.protocol_version().as_ref());
         let mut result = ListToolsResult::default();
-        match context.extensions.get::<RawListing>() {
+        match take::<RawListing>(&mut context.extensions) {
             Some(listing) => drop(listing.0.set(Arc::clone(catalog.json(revision)))),
             None => result.tools = catalog.typed(revision).to_vec(),
         }
@@ -138,6 +138,9 @@ impl ServerHandler for Handler {
             caller.answers = elicit::answers(state, request.input_responses)?;
         }
         let cx = Context::new(caller, context.ct.child_token());
+        #[cfg(feature = "http")]
+        let _until_answered = take::<super::http::Share>(&mut context.extensions);
+        // The stdio framing waits for this before it reads what follows a client's first request.
         drop(context);
 
         let halted = cx.interrupt_after(self.halt.cancelled(), ToolError::shutting_down);
@@ -169,7 +172,7 @@ fn caller(revision: Revision, context: &mut RequestContext<RoleServer>) -> Calle
             && elicitation.is_some_and(|modes| modes.supports_form()),
     };
     Caller {
-        identity: take::<Identity>(&mut context.extensions),
+        identity: take(&mut context.extensions),
         meta: std::mem::take(&mut context.meta.0.0),
         answers: Default::default(),
         client: Some(client),

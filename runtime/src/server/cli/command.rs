@@ -146,6 +146,7 @@ pub fn limit(name: &'static str, value: &'static str, help: &str, default: impl 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected a number of seconds, such as 10 or 0.5")
+        .filter(|seconds| (0.0..=1e9).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds up to a billion, such as 10 or 0.5")
 }

@@ -31,6 +31,7 @@ impl fmt::Debug for Credentials {
     }
 }
 
+#[allow(clippy::enum_variant_names, reason = "OAuth is a name")]
 pub enum Auth {
     /// Anyone may call. A router around us may still have put an identity in the request.
     Open,
@@ -70,7 +71,7 @@ impl Auth {
             (Self::Open, _) => return Ok(None),
             (_, None) => {
                 let message = "this server needs the header Authorization: Bearer TOKEN";
-                return Err(self.challenge(StatusCode::UNAUTHORIZED, message.into(), &[]));
+                return Err(self.unauthorized(message.into(), None));
             }
             (Self::Token(expected, identity), Some(token)) => {
                 let matches = bool::from(token.as_bytes().ct_eq(expected.as_bytes()));
@@ -83,12 +84,21 @@ impl Auth {
         };
         identity.map(Some).map_err(|cause| {
             let message = format!("the token is not valid: {cause}");
-            self.challenge(
-                StatusCode::UNAUTHORIZED,
-                message,
-                &[("error", "invalid_token")],
-            )
+            self.unauthorized(message, Some("invalid_token"))
         })
+    }
+
+    fn unauthorized(&self, message: String, error: Option<&str>) -> Rejection {
+        let scopes = match self {
+            #[cfg(feature = "oauth")]
+            Self::OAuth(oauth) => oauth.scopes(),
+            _ => None,
+        };
+        let parameters = [("error", error), ("scope", scopes)];
+        let parameters = parameters
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)));
+        self.challenge(StatusCode::UNAUTHORIZED, message, parameters)
     }
 
     /// Names every scope that the tool needs, so that the client can ask for them in one go.
@@ -96,21 +106,21 @@ impl Auth {
         let scopes = scopes.join(" ");
         let parameters = [("error", "insufficient_scope"), ("scope", &scopes)];
         let message = format!("this tool needs the scopes: {scopes}");
-        self.challenge(StatusCode::FORBIDDEN, message, &parameters)
+        self.challenge(StatusCode::FORBIDDEN, message, parameters)
     }
 
-    fn challenge(
-        &self,
+    fn challenge<'a>(
+        &'a self,
         status: StatusCode,
         message: String,
-        parameters: &[(&str, &str)],
+        parameters: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Rejection {
         let first = match self {
             #[cfg(feature = "oauth")]
             Self::OAuth(oauth) => ("resource_metadata", oauth.metadata_url()),
             _ => ("realm", "mcp"),
         };
-        let parameters = [first].into_iter().chain(parameters.iter().copied());
+        let parameters = [first].into_iter().chain(parameters);
         let parameters: Vec<_> = parameters
             .map(|(name, value)| format!("{name}={value:?}"))
             .collect();

@@ -1,31 +1,35 @@
 //! Reading a request's body, within limits of size, time and memory.
 
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use http::header::EXPECT;
 use http::{HeaderMap, StatusCode};
 use http_body_util::BodyExt;
 use hyper::body::{Body, Bytes};
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::response::Rejection;
 
-/// All the bodies in hand may add up to this many of the largest, or to [`LEAST_BUDGET`].
+/// All the requests in hand may add up to this many of the largest, or to [`LEAST_BUDGET`].
 const LARGEST_AT_ONCE: usize = 8;
 const LEAST_BUDGET: usize = 64 << 20;
+/// What a request is taken to cost beside its body. In a session a call outlives its connection, so
+/// the limit on connections does not bound their number.
+const OVERHEAD: u32 = 16 << 10;
 
 pub struct Bodies {
     limit: usize,
     timeout: Duration,
     /// A permit is a byte. They are taken as bytes arrive, so promising a large body holds nothing.
-    budget: Semaphore,
+    budget: Arc<Semaphore>,
 }
 
-/// A body, which counts against the budget until it is dropped.
-pub struct Received<'a> {
-    pub bytes: Bytes,
-    _held: Option<SemaphorePermit<'a>>,
+/// A request's part of the budget, which it keeps until the last clone is dropped.
+#[derive(Clone)]
+pub struct Share {
+    _held: Arc<OwnedSemaphorePermit>,
 }
 
 impl Bodies {
@@ -35,7 +39,7 @@ impl Bodies {
         Self {
             limit,
             timeout,
-            budget,
+            budget: Arc::new(budget),
         }
     }
 
@@ -43,7 +47,7 @@ impl Bodies {
         &self,
         headers: &HeaderMap,
         body: impl Body<Data = Bytes>,
-    ) -> Result<Received<'_>, Rejection> {
+    ) -> Result<(Bytes, Share), Rejection> {
         let mut body = pin!(body);
         let declared_too_large = body.size_hint().lower() > self.limit as u64;
         if declared_too_large && headers.contains_key(EXPECT) {
@@ -53,7 +57,7 @@ impl Bodies {
         let mut kept = if declared_too_large {
             Err(self.too_large())
         } else {
-            Ok((Vec::new(), None))
+            self.take(OVERHEAD).map(|held| (Vec::new(), held))
         };
         // A refused body is read on and dropped: a client that is still sending would not see the answer.
         let reading = async {
@@ -70,10 +74,7 @@ impl Bodies {
         let ended = tokio::time::timeout(self.timeout, reading).await;
         let (bytes, held) = kept?;
         match ended {
-            Ok(Some(())) => Ok(Received {
-                bytes: bytes.into(),
-                _held: held,
-            }),
+            Ok(Some(())) => Ok((bytes.into(), Share { _held: held.into() })),
             Ok(None) => Err(Rejection::new(
                 StatusCode::BAD_REQUEST,
                 "the body was cut short",
@@ -85,53 +86,30 @@ impl Bodies {
         }
     }
 
-    fn keep<'a>(
-        &'a self,
+    fn keep(
+        &self,
         data: &[u8],
         bytes: &mut Vec<u8>,
-        held: &mut Option<SemaphorePermit<'a>>,
+        held: &mut OwnedSemaphorePermit,
     ) -> Result<(), Rejection> {
         let size = u32::try_from(data.len())
             .ok()
             .filter(|_| bytes.len() + data.len() <= self.limit);
-        let more = self
-            .budget
-            .try_acquire_many(size.ok_or_else(|| self.too_large())?)
-            .map_err(|_| {
-                let message = "the server has too many large requests in hand";
-                Rejection::new(StatusCode::SERVICE_UNAVAILABLE, message).retry_soon()
-            })?;
-        match held {
-            Some(held) => held.merge(more),
-            None => *held = Some(more),
-        }
+        held.merge(self.take(size.ok_or_else(|| self.too_large())?)?);
         bytes.extend_from_slice(data);
         Ok(())
+    }
+
+    fn take(&self, bytes: u32) -> Result<OwnedSemaphorePermit, Rejection> {
+        let budget = Arc::clone(&self.budget);
+        budget.try_acquire_many_owned(bytes).map_err(|_| {
+            let message = "the server has too many requests in hand";
+            Rejection::new(StatusCode::SERVICE_UNAVAILABLE, message).retry_soon()
+        })
     }
 
     fn too_large(&self) -> Rejection {
         let message = format!("the message is over the limit of {} bytes", self.limit);
         Rejection::new(StatusCode::PAYLOAD_TOO_LARGE, message)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use http_body_util::Full;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn bodies_in_hand_share_a_budget() {
-        let mut bodies = Bodies::new(10, Duration::from_secs(60));
-        bodies.budget = Semaphore::new(15);
-        let headers = HeaderMap::new();
-        let read = || bodies.read(&headers, Full::from("0123456789"));
-
-        let first = read().await.ok().unwrap();
-        let refused = read().await.err().unwrap().into_response();
-        assert_eq!(refused.status(), StatusCode::SERVICE_UNAVAILABLE);
-        drop(first);
-        assert_eq!(read().await.ok().unwrap().bytes, "0123456789");
     }
 }

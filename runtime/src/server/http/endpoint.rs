@@ -9,7 +9,8 @@ use http::{Method, Request, StatusCode};
 use http_body_util::{BodyExt, BodyStream, Full, StreamBody};
 use hyper::body::Bytes;
 use rmcp::model::{
-    CallToolRequest, ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, RequestId,
+    CallToolRequest, ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ProtocolVersion,
+    RequestId,
 };
 use rmcp::transport::streamable_http_server::session::SessionManager;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
@@ -18,10 +19,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::HttpOptions;
 use super::auth::Auth;
-use super::response::{Rejection, Response};
+use super::response::{self, Rejection, Response};
 use super::sessions::{self, Sessions};
-use super::shortcut::Shortcut;
-use crate::server::handler::{Handler, RawArguments};
+use super::shortcut::{Shortcut, VERSION_HEADER};
+use crate::server::handler::{Handler, RawArguments, RawListing};
 use crate::server::reply::Structured;
 use crate::server::stdio::{Fault, decode, trim};
 use crate::{Identity, Server};
@@ -80,6 +81,9 @@ impl Endpoint {
                 ClientRequest::CallToolRequest(call) => {
                     return self.call(request, body, sent.id, call, auth).await;
                 }
+                ClientRequest::ListToolsRequest(_) if sessions::id(&request.headers).is_none() => {
+                    return self.list(request, body).await;
+                }
                 other => opens_session = matches!(other, ClientRequest::InitializeRequest(_)),
             },
             Err(Fault::Invalid(id, error)) => {
@@ -109,6 +113,21 @@ impl Endpoint {
         }))
     }
 
+    /// rmcp answers with no tools, and ours are written in: its types would drop what they do not
+    /// know, and copy every schema. A session may replay what rmcp sent, so there it sends them all.
+    async fn list(&self, mut request: Parts, body: Bytes) -> Result<Response, Rejection> {
+        let listing = RawListing::default();
+        request.extensions.insert(listing.clone());
+        let answer = self.forward(request, body, false).await?;
+        let Some(tools) = listing.0.get() else {
+            return Ok(answer);
+        };
+        let Ok(empty) = answer.into_body().collect().await;
+        let tools = format!(r#""tools":{tools}"#);
+        let full = String::from_utf8_lossy(&empty.to_bytes()).replacen(r#""tools":[]"#, &tools, 1);
+        Ok(response::json(StatusCode::OK, full))
+    }
+
     async fn call(
         &self,
         mut request: Parts,
@@ -123,7 +142,9 @@ impl Endpoint {
         {
             return Err(auth.insufficient_scope(tool.spec.scopes).of(Some(id)));
         }
-        let is_mirrored = self.mirrored.contains(&*call.params.name);
+        let is_mirrored = self.mirrored.contains(&*call.params.name)
+            && (request.headers.get(VERSION_HEADER))
+                .is_some_and(|version| version >= ProtocolVersion::STANDARD_HEADERS.as_str());
         if !is_mirrored
             && sessions::id(&request.headers).is_none()
             && let Some(version) = Shortcut::version(&request.headers, &call)
@@ -156,19 +177,38 @@ impl Endpoint {
         opens_session: bool,
     ) -> impl Future<Output = Result<Response, Rejection>> {
         Box::pin(async move {
-            let mut request = Request::from_parts(request, Full::new(body));
-            if let Some(sessions) = &self.sessions {
-                if opens_session {
-                    request.headers_mut().remove(sessions::HEADER);
-                    if let Some(vacancy) = sessions.vacancy().await {
-                        return Ok(vacancy.open(request).await);
-                    }
-                } else if sessions::id(request.headers()).is_some() {
-                    return sessions.resume(request).await;
-                }
+            let request = Request::from_parts(request, Full::new(body));
+            let answer = self.transport_answer(request, opens_session).await?;
+            // Clients try a GET as a matter of course.
+            if answer.status().is_client_error()
+                && answer.status() != StatusCode::METHOD_NOT_ALLOWED
+            {
+                // rmcp's account of the cause can quote an argument.
+                response::log_refusal(
+                    answer.status(),
+                    "its headers or method are not ones that MCP allows here",
+                );
             }
-            Ok(self.stateless.handle(request).await)
+            Ok(answer)
         })
+    }
+
+    async fn transport_answer(
+        &self,
+        mut request: Request<Full<Bytes>>,
+        opens_session: bool,
+    ) -> Result<Response, Rejection> {
+        if let Some(sessions) = &self.sessions {
+            if opens_session {
+                request.headers_mut().remove(sessions::HEADER);
+                if let Some(vacancy) = sessions.vacancy().await {
+                    return Ok(vacancy.open(request).await);
+                }
+            } else if sessions::id(request.headers()).is_some() {
+                return sessions.resume(request).await;
+            }
+        }
+        Ok(self.stateless.handle(request).await)
     }
 }
 

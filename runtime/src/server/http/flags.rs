@@ -1,25 +1,27 @@
 //! The flags of `serve --http`.
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::time::Duration;
 use std::{env, io};
 
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
-use super::{HttpOptions, misconfigured};
+use super::auth::Credentials;
+use super::options::SHARED_RATE_LIMIT;
+use super::{HttpOptions, listener, misconfigured};
 use crate::Server;
 use crate::server::cli::command::{limit, option, seconds, switch};
 
 /// A secret does not belong on a command line, which other users of the machine can read.
-pub const TOKEN_VARIABLE: &str = "TOOLSPEC_BEARER_TOKEN";
+const TOKEN_VARIABLE: &str = "TOOLSPEC_BEARER_TOKEN";
+/// Under the 1,024 open files that a process is often allowed.
+const MAX_CONNECTIONS: u32 = 1000;
 
 pub fn all() -> impl Iterator<Item = Arg> {
     let usual = HttpOptions::default();
     let list = |flag: Arg| flag.value_delimiter(',').action(ArgAction::Append);
     let waiver = format!("Listen beyond loopback without {TOKEN_VARIABLE} or OAuth");
-    let rate = format!(
-        "{}; without authentication on loopback, 0",
-        super::options::SHARED_RATE_LIMIT
-    );
+    let rate = format!("{SHARED_RATE_LIMIT}; without authentication on loopback, 0");
     let flags = [
         switch("allow-unauthenticated", "").help(waiver),
         list(option(
@@ -43,16 +45,16 @@ pub fn all() -> impl Iterator<Item = Arg> {
             "max-connections",
             "N",
             "Connections open at once",
-            usual.max_connections,
+            MAX_CONNECTIONS,
         )
-        .value_parser(value_parser!(usize)),
+        .value_parser(value_parser!(u32).range(1..=1 << 28)),
         limit(
             "io-timeout",
             "SECONDS",
             "Time for a client to send or to read",
-            usual.io_timeout.as_secs(),
+            usual.body_timeout.as_secs(),
         )
-        .value_parser(seconds),
+        .value_parser(timeout),
         limit(
             "sessions",
             "N",
@@ -66,7 +68,7 @@ pub fn all() -> impl Iterator<Item = Arg> {
             "Time that an idle session is kept",
             usual.session_timeout.as_secs(),
         )
-        .value_parser(seconds),
+        .value_parser(timeout),
         #[cfg(feature = "oauth")]
         option(
             "oauth-issuer",
@@ -110,76 +112,71 @@ pub fn all() -> impl Iterator<Item = Arg> {
         .map(|flag| flag.help_heading("HTTP"))
 }
 
-/// Serves as the flags and the environment say.
+/// Serves as the flags and the environment say. A mistake in them is `InvalidInput`.
 pub async fn serve(server: Server, matches: &ArgMatches) -> io::Result<()> {
-    let address = *matches.get_one("http").expect("the flag has a default");
-    server.serve_http(address, options(matches)?).await
+    let address: SocketAddr = *matches.get_one("http").expect("the flag has a default");
+    let mut options = options(matches)?;
+    if !address.ip().to_canonical().is_loopback() {
+        if options.credentials.is_none() && !matches.get_flag("allow-unauthenticated") {
+            return Err(misconfigured(format!(
+                "{address} is beyond loopback, where anyone could call these tools: set \
+                 {TOKEN_VARIABLE}, use --oauth-issuer, or pass --allow-unauthenticated"
+            )));
+        }
+        options.rate_limit.get_or_insert(SHARED_RATE_LIMIT);
+    }
+    let limits = listener::Limits {
+        connections: *matches
+            .get_one("max-connections")
+            .unwrap_or(&MAX_CONNECTIONS),
+        stall: options.body_timeout,
+        grace: server.0.limits.grace,
+    };
+    listener::serve(address, server.http_service(options)?, limits).await
 }
 
 fn options(matches: &ArgMatches) -> io::Result<HttpOptions> {
     let list = |name| {
-        matches
-            .get_many::<String>(name)
-            .into_iter()
-            .flatten()
-            .map(|item| item.trim())
+        let items = matches.get_many::<String>(name).into_iter().flatten();
+        items.map(|item| item.trim().to_owned()).collect()
     };
-    let mut options = HttpOptions::default();
-    options = list("allow-host").fold(options, HttpOptions::allow_host);
-    options = list("allow-origin").fold(options, HttpOptions::allow_origin);
-    options.allow_unauthenticated = matches.get_flag("allow-unauthenticated");
-    options = with(options, matches, "rate-limit", HttpOptions::rate_limit);
-    options = with(
-        options,
-        matches,
-        "max-connections",
-        HttpOptions::max_connections,
-    );
-    options = with(options, matches, "io-timeout", HttpOptions::io_timeout);
-    options = with(options, matches, "sessions", HttpOptions::sessions);
-    options = with(
-        options,
-        matches,
-        "session-timeout",
-        HttpOptions::session_timeout,
-    );
-    if options.io_timeout.is_zero() || options.session_timeout.is_zero() {
-        return Err(misconfigured("a timeout must be more than 0"));
-    }
-    if let Some(token) = env::var_os(TOKEN_VARIABLE) {
-        options = options.bearer_token(token.to_string_lossy());
-    }
+    let usual = HttpOptions::default();
+    Ok(HttpOptions {
+        credentials: credentials(matches)?,
+        hosts: list("allow-host"),
+        origins: list("allow-origin"),
+        rate_limit: matches.get_one("rate-limit").copied(),
+        body_timeout: *matches.get_one("io-timeout").unwrap_or(&usual.body_timeout),
+        sessions: *matches.get_one("sessions").unwrap_or(&usual.sessions),
+        session_timeout: *matches
+            .get_one("session-timeout")
+            .unwrap_or(&usual.session_timeout),
+    })
+}
 
+#[cfg_attr(not(feature = "oauth"), expect(unused_variables))]
+fn credentials(matches: &ArgMatches) -> io::Result<Option<Credentials>> {
+    let token = env::var_os(TOKEN_VARIABLE);
     #[cfg(feature = "oauth")]
     if let Some(issuer) = matches.get_one::<String>("oauth-issuer")
         && let Some(resource) = matches.get_one::<String>("oauth-resource")
     {
-        use super::OAuth;
-
-        if options.credentials.is_some() {
+        if token.is_some() {
             return Err(misconfigured(format!(
                 "use either {TOKEN_VARIABLE} or --oauth-issuer, not both"
             )));
         }
-        let mut oauth = OAuth::new(issuer, resource);
-        oauth = with::<_, String>(oauth, matches, "oauth-audience", OAuth::audience);
-        oauth = with::<_, String>(oauth, matches, "oauth-jwks", OAuth::jwks_url);
-        options = options.oauth(oauth);
+        let mut oauth = super::OAuth::new(issuer, resource);
+        oauth.audience = matches.get_one("oauth-audience").cloned();
+        oauth.jwks_url = matches.get_one("oauth-jwks").cloned();
+        return Ok(Some(Credentials::OAuth(oauth)));
     }
-    Ok(options)
+    Ok(token.map(|token| Credentials::Token(token.to_string_lossy().into())))
 }
 
-/// Applies a flag to a builder, if it was given.
-fn with<B, T: Clone + Send + Sync + 'static>(
-    builder: B,
-    matches: &ArgMatches,
-    name: &str,
-    set: fn(B, T) -> B,
-) -> B {
-    match matches.get_one::<T>(name) {
-        Some(value) => set(builder, value.clone()),
-        None => builder,
-    }
+fn timeout(text: &str) -> Result<Duration, &'static str> {
+    let timeout = Some(seconds(text)?).filter(|timeout| !timeout.is_zero());
+    timeout.ok_or("a timeout must be more than 0")
 }
 
 /// A port alone is on loopback. Of a name's addresses, IPv4 sorts first.

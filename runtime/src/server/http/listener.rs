@@ -1,6 +1,7 @@
 //! Accepting connections, and closing them without losing a request.
 
 use std::convert::Infallible;
+use std::io;
 use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use tokio_io_timeout::TimeoutStream;
 
 use super::HttpService;
 use super::response::{self, Rejection, Response};
-use crate::server::executor;
+use crate::server::{executor, signal};
 
 /// How long idle connections stay open once the server is stopping. A proxy may be sending a request
 /// down one at the moment that it closes, and cannot know whether it is safe to send that again.
@@ -31,7 +32,7 @@ const FLUSH: Duration = Duration::from_secs(1);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Limits {
-    pub connections: usize,
+    pub connections: u32,
     pub stall: Duration,
     pub grace: Duration,
 }
@@ -42,18 +43,15 @@ struct Connections {
     shutdown: GracefulShutdown,
 }
 
-pub async fn serve(
-    socket: TcpListener,
-    service: HttpService,
-    limits: Limits,
-    stop: impl Future<Output = ()>,
-) {
-    let most = limits
-        .connections
-        .min(Semaphore::MAX_PERMITS)
-        .try_into()
-        .unwrap_or(u32::MAX);
-    let slots = Arc::new(Semaphore::new(most as usize));
+/// Serves `/mcp` and `/healthz` until SIGTERM or SIGINT, and then for the grace period.
+pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) -> io::Result<()> {
+    let stop = signal::stop_requested()?;
+    let socket = TcpListener::bind(address).await.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
+    })?;
+    tracing::info!(target: "toolspec", "listening on http://{}/mcp", socket.local_addr()?);
+
+    let slots = Arc::new(Semaphore::new(limits.connections as usize));
     let connections = Connections {
         service,
         stall: limits.stall,
@@ -70,13 +68,14 @@ pub async fn serve(
     connections.accept_backlog(socket, &slots);
 
     let mut closed = pin!(async {
-        let _ = timeout(LINGER, slots.acquire_many(most)).await;
+        let _ = timeout(LINGER, slots.acquire_many(limits.connections)).await;
         connections.shutdown.shutdown().await;
     });
     if timeout(limits.grace, &mut closed).await.is_err() {
         endpoint.halt();
         let _ = timeout(FLUSH, closed).await;
     }
+    Ok(())
 }
 
 impl Connections {

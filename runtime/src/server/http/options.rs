@@ -7,17 +7,16 @@ use super::auth::Credentials;
 /// Requests a second for each caller, unless only this machine's own programs can call.
 pub(super) const SHARED_RATE_LIMIT: u32 = 1000;
 
-/// How a server is offered over HTTP. The default suits clients on the same machine.
+/// What [`Server::http_service`](crate::Server::http_service) asks of requests. The default suits
+/// clients on the same machine.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct HttpOptions {
     pub(super) credentials: Option<Credentials>,
-    pub(super) allow_unauthenticated: bool,
     pub(super) hosts: Vec<String>,
     pub(super) origins: Vec<String>,
     pub(super) rate_limit: Option<u32>,
-    pub(super) io_timeout: Duration,
-    pub(super) max_connections: usize,
+    pub(super) body_timeout: Duration,
     pub(super) sessions: usize,
     pub(super) session_timeout: Duration,
 }
@@ -26,12 +25,10 @@ impl Default for HttpOptions {
     fn default() -> Self {
         Self {
             credentials: None,
-            allow_unauthenticated: false,
             hosts: Vec::new(),
             origins: Vec::new(),
             rate_limit: None,
-            io_timeout: Duration::from_secs(30),
-            max_connections: 1000,
+            body_timeout: Duration::from_secs(30),
             sessions: 0,
             session_timeout: Duration::from_secs(300),
         }
@@ -53,12 +50,6 @@ impl HttpOptions {
         self
     }
 
-    /// Lets the server listen beyond loopback with no authentication.
-    pub fn allow_unauthenticated(mut self) -> Self {
-        self.allow_unauthenticated = true;
-        self
-    }
-
     /// Adds a name that clients may reach the server by, on any port, or `*` for all. `localhost` and
     /// IP addresses are always allowed.
     pub fn allow_host(mut self, name: impl Into<String>) -> Self {
@@ -73,23 +64,15 @@ impl HttpOptions {
     }
 
     /// How many requests each caller may make in a second, or 0 for no limit. The default is 1,000
-    /// with authentication or beyond loopback, and otherwise no limit.
+    /// with authentication, and otherwise no limit.
     pub fn rate_limit(mut self, per_second: u32) -> Self {
         self.rate_limit = Some(per_second);
         self
     }
 
-    /// How long a client may take to send its headers, take to send its body, or leave an answer
-    /// unread. The default is 30 seconds.
-    pub fn io_timeout(mut self, timeout: Duration) -> Self {
-        self.io_timeout = timeout;
-        self
-    }
-
-    /// How many connections are open at once, and never fewer than one. Further ones wait to be
-    /// accepted. The default is 1,000.
-    pub fn max_connections(mut self, connections: usize) -> Self {
-        self.max_connections = connections.max(1);
+    /// How long a client may take to send a request's body. The default is 30 seconds.
+    pub fn body_timeout(mut self, timeout: Duration) -> Self {
+        self.body_timeout = timeout;
         self
     }
 

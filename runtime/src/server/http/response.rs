@@ -29,6 +29,10 @@ pub fn message(status: StatusCode, message: ServerJsonRpcMessage) -> Response {
     json(status, body)
 }
 
+pub fn log_refusal(status: StatusCode, cause: &str) {
+    tracing::info!(target: "toolspec", status = status.as_u16(), cause, "refused a request");
+}
+
 /// A request that is turned away. The client gets a JSON-RPC error, and the log gets a line.
 pub struct Rejection(Box<Inner>);
 
@@ -74,8 +78,7 @@ impl Rejection {
             id,
             header,
         } = *self.0;
-        let cause = &*error.message;
-        tracing::info!(target: "toolspec", status = status.as_u16(), cause, "refused a request");
+        log_refusal(status, &error.message);
         let mut response = message(status, JsonRpcMessage::error(error, id));
         response.headers_mut().extend(header);
         response

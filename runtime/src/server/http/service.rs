@@ -53,7 +53,7 @@ impl HttpService {
                 .rate_limit
                 .or(usual_rate)
                 .and_then(RateLimit::per_second),
-            bodies: Bodies::new(server.0.limits.message_bytes, options.io_timeout),
+            bodies: Bodies::new(server.0.limits.message_bytes, options.body_timeout),
             endpoint: Endpoint::new(server, &options),
         })))
     }
@@ -114,8 +114,10 @@ impl Inner {
         if request.method != Method::POST {
             return self.endpoint.other(request).await;
         }
-        let body = self.bodies.read(&request.headers, body).await?;
-        self.endpoint.post(request, &body.bytes, &self.auth).await
+        let (body, share) = self.bodies.read(&request.headers, body).await?;
+        // This one goes with the request to a call that may outlast its response.
+        request.extensions.insert(share.clone());
+        self.endpoint.post(request, &body, &self.auth).await
     }
 
     /// Those who share the one bearer token are told apart by address.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use http::{HeaderMap, Request, StatusCode};
 use http_body_util::Full;
@@ -39,6 +40,8 @@ impl Sessions {
     pub fn new(handler: &Handler, options: &HttpOptions) -> Self {
         let mut manager = LocalSessionManager::default();
         manager.session_config.keep_alive = Some(options.session_timeout);
+        // rmcp would keep each answer a minute for replay, with no bound on their number or size.
+        manager.session_config.completed_cache_ttl = Duration::ZERO;
         let manager = Arc::new(manager);
         Self {
             most: options.sessions,

@@ -24,6 +24,8 @@ use crate::server::reply::Structured;
 use crate::server::revision::Revision;
 use crate::{Identity, Server};
 
+pub const VERSION_HEADER: &str = "mcp-protocol-version";
+
 pub struct Shortcut {
     handler: Arc<Handler>,
     peers: [OnceLock<Peer<RoleServer>>; Revision::COUNT],
@@ -50,8 +52,8 @@ impl Shortcut {
         let is = |name: &str, expected: &str| only(headers, name) == Some(expected);
         let accepted = only(headers, ACCEPT.as_str())?;
         let accepts = |kind| accepted.split(',').any(|entry| entry.trim() == kind);
-        let named = if headers.contains_key("mcp-protocol-version") {
-            only(headers, "mcp-protocol-version")?
+        let named = if headers.contains_key(VERSION_HEADER) {
+            only(headers, VERSION_HEADER)?
         } else {
             ProtocolVersion::V_2025_03_26.as_str()
         };

@@ -19,18 +19,17 @@ types:
       score: { type: number, default: 95.5 }
       status: { enum: [active, inactive, pending], default: active }
       verified: { type: boolean, default: true }
+  Titled:
+    oneOf: [{ const: value1, title: One }, { const: value2, title: Two }]
   Choices:
     properties:
       untitledSingle: { enum: [option1, option2] }
-      titledSingle:
-        type: string
-        schema:
-          oneOf: &titled [{ const: value1, title: One }, { const: value2, title: Two }]
+      titledSingle: Titled
       legacyEnum:
         type: string
         schema: { enum: [opt1, opt2], enumNames: [One, Two] }
       untitledMulti: { type: array, items: { enum: [option1, option2] } }
-      titledMulti: { type: array, items: { schema: { anyOf: *titled } } }
+      titledMulti: { type: array, items: Titled }
   Contact:
     properties:
       name: { type: string, optional: true }
@@ -66,6 +65,7 @@ tools:
       value: { type: string, x-mcp-header: Value }
   json_schema_2020_12_tool:
     description: Has the keywords of JSON Schema 2020-12.
+    lint: { root-combinator: allow }
     input: Contact
   test_elicitation:
     description: Asks for an account.

@@ -94,9 +94,10 @@ fn a_client_is_led_to_the_authorization_server() {
     let issuer = Issuer::start(&[]);
     let server = protected(&issuer, &[]);
     let response = server.send(&whoami().header("host", "mcp.example.com"));
+    let challenge = format!(r#"{CHALLENGE}, scope="read write""#);
     assert_eq!(
         (response.status, response.header("www-authenticate")),
-        (401, Some(CHALLENGE))
+        (401, Some(&*challenge))
     );
 
     for path in ["/mcp", ""] {
@@ -189,7 +190,7 @@ fn bad_tokens_are_refused_with_their_cause() {
                 .is_some_and(|message| message.contains(cause)),
             "{cause}: {message}"
         );
-        let challenge = format!(r#"{CHALLENGE}, error="invalid_token""#);
+        let challenge = format!(r#"{CHALLENGE}, error="invalid_token", scope="read write""#);
         assert_eq!(
             (response.status, response.header("www-authenticate")),
             (401, Some(&*challenge))

@@ -39,7 +39,12 @@ fn unreadable_messages_get_a_json_rpc_error() {
 fn unreadable_arguments_are_refused_like_any_others() {
     let server = serve(&[]);
     let deep = "[".repeat(10_000) + &"]".repeat(10_000);
-    for request in [accept_raw(br#""\ud800""#), accept_raw(deep.as_bytes())] {
+    let mirrored = r#"{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"echo","arguments":{"text":"\ud800"}}}"#;
+    for request in [
+        accept_raw(br#""\ud800""#),
+        accept_raw(deep.as_bytes()),
+        post(mirrored),
+    ] {
         for request in [request.clone(), request.through_rmcp()] {
             assert_eq!(server.send(&request).failure(), "invalid_arguments");
             server.assert_healthy();
@@ -126,7 +131,7 @@ fn blocking_handlers_hold_up_no_other() {
 
 #[test]
 fn slow_senders_are_cut_off() {
-    let server = serve(&["--io-timeout", "0.3"]);
+    let server = serve(&["--io-timeout", "2"]);
     let mut headless = connect(server.address);
     headless
         .get_mut()
@@ -145,7 +150,7 @@ fn slow_senders_are_cut_off() {
 
 #[test]
 fn a_client_that_does_not_read_loses_its_place() {
-    let server = serve(&["--io-timeout", "0.3", "--max-connections", "1"]);
+    let server = serve(&["--io-timeout", "2", "--max-connections", "1"]);
     // Far more answers than the sockets can hold.
     let large = call(
         LEGACY,

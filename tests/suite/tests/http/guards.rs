@@ -41,6 +41,8 @@ fn mistaken_flags_stop_the_server_at_once() {
             "not a host name",
         ),
         (&["0", "--io-timeout", "0"], "more than 0"),
+        (&["0", "--io-timeout", "1e19"], "up to a billion"),
+        (&["0", "--max-connections", "0"], "not in 1.."),
     ] {
         let error = usage_error(&mut command(flags));
         assert!(error.contains(cause), "{error}");

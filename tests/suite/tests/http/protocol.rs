@@ -1,6 +1,8 @@
 //! What the transport carries, on every revision.
 
-use serde_json::json;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use crate::client::{LEGACY, MODERN, call, initialize, post, request, rpc, serve};
 
@@ -14,11 +16,20 @@ fn the_handshake_leaves_no_session() {
     let initialized = post(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
     assert_eq!(server.send(&initialized).status, 202);
     assert_eq!(server.send(&request("GET /mcp")).status, 405);
+}
+
+#[test]
+fn the_listing_is_the_one_that_was_generated() {
+    let fixture = env!("CARGO_BIN_EXE_fixture-server");
+    let listed = Command::new(fixture).arg("list").output().unwrap().stdout;
+    let listed: Value = serde_json::from_slice(&listed).unwrap();
+    assert_eq!(listed["tools"][1]["annotations"]["category"], "tests");
+    let server = serve(&[]);
     for version in [LEGACY, MODERN] {
-        assert_eq!(
-            server.send(&rpc(version, "tools/list", json!({}))).result()["tools"][0]["name"],
-            "echo"
-        );
+        let result = server.send(&rpc(version, "tools/list", json!({}))).result();
+        assert_eq!(result["tools"], listed["tools"]);
+        let paged = rpc(version, "tools/list", json!({"cursor": "2"}));
+        assert_eq!(server.send(&paged).message()["error"]["code"], -32602);
     }
 }
 
@@ -86,6 +97,7 @@ fn headers_must_agree_with_the_body() {
             (response.status, &response.message()["error"]["code"]),
             (400, &json!(-32020))
         );
+        assert!(server.logged("refused").contains("status=400"));
     }
     let echoed = server.send(&echo.header("mcp-param-text", "one")).result();
     assert_eq!(echoed["structuredContent"], json!({"text": "one"}));

@@ -1,5 +1,6 @@
 //! Sessions, for what the handshake revisions cannot do without them.
 
+use std::io::{BufRead, Read};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -83,6 +84,46 @@ fn a_notification_cancels_a_call_in_its_session() {
 }
 
 #[test]
+fn calls_that_outlive_their_connections_cannot_pile_up() {
+    // The least budget, 64 MiB, holds 15 of these calls.
+    let limit = (5 << 20).to_string();
+    let server = serve(&["--sessions", "1", "--max-message-bytes", &limit]);
+    let session = open(&server).unwrap();
+    let hold = |id: usize| {
+        let params = json!({"name": "hold", "arguments": {"by": "awaiting"}});
+        let message = json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params});
+        let padded = message.to_string() + &" ".repeat(4 << 20);
+        server
+            .send(&post(padded).header("mcp-session-id", &session))
+            .status
+    };
+    assert_eq!((0..20).position(|id| hold(id) == 503), Some(15));
+    server.send(&call(MODERN, "release", json!({})));
+    assert!((20..200).any(|id| hold(id) == 200));
+}
+
+#[test]
+fn a_session_keeps_no_answers() {
+    let server = serve(&["--sessions", "1"]);
+    let session = open(&server).unwrap();
+    let accept = call(LEGACY, "accept", json!({"value": 1})).header("mcp-session-id", &session);
+    let mut stream = server.send(&accept);
+    let mut lines = (&mut stream.connection).lines().map(Result::unwrap);
+    let first = lines.find(|line| line.starts_with("id: ")).unwrap();
+    assert_eq!(stream.text(), "accepted");
+
+    let resume = request("GET /mcp")
+        .header("mcp-session-id", &session)
+        .header("last-event-id", &first["id: ".len()..])
+        .header("connection", "close");
+    let mut replayed = String::new();
+    let mut stream = resume.start(server.address);
+    stream.read_to_string(&mut replayed).unwrap();
+    assert!(replayed.starts_with("HTTP/1.1 200"), "{replayed}");
+    assert!(!replayed.contains("accepted"), "{replayed}");
+}
+
+#[test]
 fn sessions_are_bounded() {
     let server = serve(&["--sessions", "2"]);
     let [first, second, third] = [(); 3].map(|()| open(&server));
@@ -96,7 +137,7 @@ fn sessions_are_bounded() {
 
 #[test]
 fn an_idle_session_expires() {
-    let server = serve(&["--sessions", "1", "--session-timeout", "1"]);
+    let server = serve(&["--sessions", "1", "--session-timeout", "2"]);
     let session = open(&server).unwrap();
     let replaced = (0..600).any(|_| {
         sleep(Duration::from_millis(100));

@@ -1,5 +1,6 @@
 //! `list`, `call` and `validate`.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use serde_json::{Value, json};
@@ -210,4 +211,19 @@ fn wrong_usage_exits_2() {
     }
     assert_eq!(run(&["--version"], "").stdout, "fixture 1.2.3\n");
     assert_eq!(run(&["--help"], "").status, 0);
+}
+
+#[test]
+fn the_manual_names_every_flag_and_no_other() {
+    fn flags(text: &str) -> BTreeSet<&str> {
+        let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+        words
+            .filter(|word| word.starts_with("--") && !word.ends_with('-') && *word != "--help")
+            .collect()
+    }
+    let manual = concat!(
+        include_str!("../../../../docs/server.md"),
+        include_str!("../../../../docs/deployment.md")
+    );
+    assert_eq!(flags(manual), flags(&run(&["serve", "--help"], "").stdout));
 }

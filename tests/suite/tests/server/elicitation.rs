@@ -60,10 +60,13 @@ fn a_handler_gets_checked_answers_with_their_defaults() {
             "name": { "type": "string", "minLength": 1 },
             "device": { "type": "string" },
             "age": { "type": "integer", "minimum": 0 },
+            "reach": { "type": "string", "enum": ["sms", "post"], "enumNames": ["By text", "post"] },
         });
         let has_modes = revision != "2025-06-18";
         if has_modes {
             fields["age"]["default"] = json!(30);
+            let choices = json!([{ "const": "sms", "title": "By text" }, { "const": "post", "title": "post" }]);
+            fields["reach"] = json!({ "type": "string", "oneOf": choices });
         }
         assert_eq!(questions[0]["message"], "Who are you?");
         assert_eq!(questions[0]["requestedSchema"]["properties"], fields);
@@ -83,8 +86,10 @@ fn the_user_may_say_no_and_the_client_may_send_nonsense() {
             text(&invalid).starts_with("Invalid answer for contact:\n- $.device: "),
             "{invalid}"
         );
-        assert_eq!(outcome(json!({ "action": 3 }))["result"]["isError"], true);
     }
+    let nonsense = |revision| interview(revision, &[json!({ "action": 3 })]).1;
+    assert_eq!(code(&nonsense(HANDSHAKE)), "elicitation_failed");
+    assert_eq!(nonsense(STATELESS)["error"]["code"], -32602);
 }
 
 #[test]

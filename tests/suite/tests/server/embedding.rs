@@ -73,6 +73,16 @@ async fn a_call_in_process_ends_with_its_future() {
 }
 
 #[tokio::test]
+async fn a_hook_that_hangs_does_not_keep_back_a_timeout() {
+    let server = server().hook(|call: Call| async move {
+        let _ = call.run().await;
+        std::future::pending().await
+    });
+    let result = server.call("overrun", json!({ "blocking": false })).await;
+    assert_eq!(result.unwrap_err().code(), "timeout");
+}
+
+#[tokio::test]
 async fn a_test_chooses_the_caller_and_the_answers() {
     let server = server();
     let caller = |scopes: &[&str]| {
@@ -161,10 +171,7 @@ async fn streams_are_served_on_the_programs_own_runtime() {
         .unwrap()
         .parse()
         .unwrap();
-    assert_eq!(
-        (&last["id"], &last["error"]["data"]["code"]),
-        (&json!(2), &json!("shutting_down"))
-    );
+    assert_eq!((&last["id"], code(&last)), (&json!(2), "shutting_down"));
     serving.await.unwrap().unwrap();
 }
 

@@ -30,8 +30,8 @@ const LEEWAY_SECONDS: u64 = 5;
 pub struct OAuth {
     issuer: String,
     resource: String,
-    audience: Option<String>,
-    jwks_url: Option<String>,
+    pub(super) audience: Option<String>,
+    pub(super) jwks_url: Option<String>,
 }
 
 impl OAuth {
@@ -64,6 +64,7 @@ pub struct ResourceServer {
     keys: Arc<Keys>,
     metadata_url: Url,
     metadata: Bytes,
+    scopes: String,
 }
 
 impl ResourceServer {
@@ -95,6 +96,7 @@ impl ResourceServer {
             keys: Arc::new(keys),
             metadata_url,
             metadata: metadata.to_string().into(),
+            scopes: Vec::from_iter(scopes.iter().copied()).join(" "),
         })
     }
 
@@ -104,6 +106,11 @@ impl ResourceServer {
 
     pub fn metadata_url(&self) -> &str {
         self.metadata_url.as_str()
+    }
+
+    /// Every scope that some tool needs, as a challenge lists them.
+    pub fn scopes(&self) -> Option<&str> {
+        Some(&*self.scopes).filter(|scopes| !scopes.is_empty())
     }
 
     /// The metadata, if `path` is one of the two where clients look for it.

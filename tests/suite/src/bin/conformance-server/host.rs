@@ -13,6 +13,8 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use toolspec::serde::de::DeserializeOwned;
 
+const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
+
 /// The signature of a PNG file, in Base64.
 const PNG: &str = "iVBORw0KGgo=";
 
@@ -64,7 +66,12 @@ impl ServerHandler for Host {
     }
 
     async fn list_tools(&self, _: Page, _: Cx) -> Result<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(self.tools.list_all()))
+        // toolspec leaves the dialect unsaid, since some clients refuse `$schema`. This host says it.
+        let mut tools = self.tools.list_all();
+        for tool in &mut tools {
+            Arc::make_mut(&mut tool.input_schema).insert("$schema".into(), DIALECT.into());
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, cx: Cx) -> Result<CallToolResponse> {
