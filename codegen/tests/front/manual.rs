@@ -13,22 +13,6 @@ fn page(name: &str) -> String {
     fs::read_to_string(repository().join("docs").join(name)).unwrap()
 }
 
-#[cfg(feature = "schema")]
-#[test]
-fn every_example_of_the_language_is_a_valid_spec() {
-    let page = page("language.md");
-    let examples: Vec<_> = page
-        .split("```yaml\n")
-        .skip(1)
-        .map(|it| it.split("```").next().unwrap())
-        .collect();
-    assert!(examples.len() > 5);
-    for example in examples {
-        let sources = vec![crate::source("example.yaml", example)];
-        crate::model_of(toolspec_codegen::project::Project::from_sources(sources));
-    }
-}
-
 #[test]
 fn the_language_page_mentions_every_key() {
     let page = page("language.md");

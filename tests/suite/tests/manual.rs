@@ -1,0 +1,138 @@
+//! Follows the manual: its specs and Rust are compiled, and its commands run.
+
+use std::fs;
+use std::process::Command;
+
+use toolspec_suite::{Batch, Run, Scratch, checkout, cli};
+
+/// The fenced blocks of a page that are in this language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(checkout().join(page)).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    let blocks: Vec<String> = fenced
+        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
+        .collect();
+    assert!(!blocks.is_empty(), "{page} has no {language}");
+    blocks
+}
+
+/// Saves each spec and Rust block as the file that its first line names.
+fn save_files(page: &str, scratch: &Scratch) {
+    for (language, comment) in [("yaml", "# "), ("rust", "// ")] {
+        for block in blocks(page, language) {
+            let path = block.lines().next().and_then(|it| it.strip_prefix(comment));
+            scratch.write(path.expect("a block names no file"), &block);
+        }
+    }
+}
+
+/// Runs a line in the crate, with Cargo set up as for any scratch crate.
+fn shell(scratch: &Scratch, line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").current_dir(&scratch.root);
+    shell.arg(format!("toolspec() {{ \"$TOOLSPEC\" \"$@\"; }}; {line}"));
+    shell.env("TOOLSPEC", cli().get_program());
+    for (name, value) in scratch.cargo("build").get_envs() {
+        shell.env(name, value.unwrap());
+    }
+    for role in ["AUTHOR", "COMMITTER"] {
+        shell.env(format!("GIT_{role}_NAME"), "toolspec");
+        shell.env(format!("GIT_{role}_EMAIL"), "toolspec@example.com");
+    }
+    shell
+}
+
+#[test]
+fn every_example_of_the_language_compiles_without_warnings() {
+    let mut batch = Batch::new("manual-language");
+    for example in blocks("docs/language.md", "yaml") {
+        batch.scratch.write("example.yaml", example);
+        let path = batch.scratch.root.join("example.yaml");
+        batch.add_specs(&path);
+    }
+    batch.build().lint();
+}
+
+#[test]
+fn the_readme_server_answers_and_refuses_as_shown() {
+    let scratch = Scratch::new("manual-readme");
+    save_files("README.md", &scratch);
+    let built = scratch.cargo("build").succeed();
+    assert!(!built.stderr.contains("warning"), "{}", built.stderr);
+
+    let call = |arguments| {
+        let mut server = scratch.binary();
+        let ran = server.args(["call", "web_search", arguments]).run();
+        serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()
+    };
+    let answer = call(r#"{"keyword": "mcp"}"#);
+    assert_eq!(answer["structuredContent"]["titles"][9], "mcp 10");
+    let refusal = call(r#"{"limit": 999, "keywrod": "mcp"}"#);
+    let shown = &blocks("README.md", "text")[0];
+    assert_eq!(refusal["content"][0]["text"], shown.trim_end());
+}
+
+#[test]
+fn the_page_on_rust_types_passes_its_tests() {
+    let scratch = Scratch::new("manual-types");
+    save_files("docs/rust-types.md", &scratch);
+    let ran = scratch.cargo("test").succeed();
+    assert!(ran.stdout.contains("2 passed"), "{}", ran.stdout);
+}
+
+#[test]
+fn the_tutorial_prints_what_it_shows() {
+    let scratch = Scratch::empty("manual-tutorial");
+    cli().arg("init").arg(&scratch.root).succeed();
+    for sample in ["specs/greeting.yaml", "tests/server.rs"] {
+        fs::remove_file(scratch.root.join(sample)).unwrap();
+    }
+    save_files("docs/tutorial.md", &scratch);
+    shell(&scratch, "toolspec check --deny-warnings").succeed();
+
+    let session = format!("\n{}", blocks("docs/tutorial.md", "console").concat());
+    for step in session.split("\n$ ").skip(1) {
+        let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let ran = shell(&scratch, line).run();
+        assert!(ran.code == Some(0) || !shown.is_empty(), "{line}: {ran:?}");
+        for expected in shown.lines() {
+            assert!(ran.stdout.contains(expected), "{line}: {ran:?}");
+        }
+    }
+}
+
+#[test]
+fn every_link_between_pages_leads_to_a_file_and_a_heading() {
+    let pages = [checkout().into(), checkout().join("docs")].into_iter();
+    let pages = pages.flat_map(|folder| fs::read_dir(folder).unwrap());
+    let pages = pages.map(|entry| entry.unwrap().path());
+    let mut broken = Vec::new();
+    for page in pages.filter(|it| it.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose: String = text.split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1);
+        let links = links.filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|it| !it.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = match file {
+                "" => page.clone(),
+                _ => page.with_file_name(file),
+            };
+            let has_anchor =
+                || anchors(&fs::read_to_string(&target).unwrap()).any(|it| it == anchor);
+            if !(target.exists() && (anchor.is_empty() || has_anchor())) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+/// The anchors that a git host gives a page's headings.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    page.lines().filter(|it| it.starts_with('#')).map(|line| {
+        let mut heading = line.trim_start_matches('#').trim().to_lowercase();
+        heading.retain(|it| it.is_alphanumeric() || " -_".contains(it));
+        heading.replace(' ', "-")
+    })
+}
