@@ -1,0 +1,1 @@
+"""Measures toolspec against its peers. `benches/run` installs those and starts this."""

@@ -1,0 +1,67 @@
+"""What a user waits for: a rebuild after an edit, and a clean build."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from . import corpus, macros
+from .bench import MANIFEST, Bench, Program, expect, ours, peer, run
+from .stdio import Server
+from .table import Row
+
+RMCP = "rmcp's macros"
+STDIO_SERVERS = {
+    "toolspec": Program("toolspec-server", "-p bench-toolspec"),
+    RMCP: Program("rmcp-stdio", "-p bench-peers --features stdio"),
+}
+# The crates behind the features that are off by default.
+OPTIONAL_CRATES = {"http", "hyper", "jsonschema", "jsonwebtoken", "reqwest", "rustls"}
+
+
+def editor(bench: Bench, program: Program, folder: Path, file: str) -> Callable[[], float]:
+    """Gives a sampler that changes the first `maximum` in the file, and times the rebuild."""
+    text, bounds = (folder / file).read_text(), itertools.count(12_345)
+
+    def rebuild() -> float:
+        bound = next(bounds)
+        (folder / file).write_text(
+            re.sub(r"(maximum: |max = )100\b", rf"\g<1>{bound}", text, count=1)
+        )
+        wait = bench.cargo("build", program, folder).wall
+        with Server(binary) as server:
+            expect(b'"maximum":%d' % bound in server.begin(), True, f"{server.name} lists the edit")
+        return wait
+
+    binary = bench.build(program, folder, release=False)
+    return rebuild
+
+
+def edit_loop(bench: Bench) -> Iterator[Row]:
+    tools = corpus.github(bench)
+    folder = corpus.project(bench, "edit", tools)
+    corpus.write(folder / "rmcp.rs", macros.source(tools))
+    editors = {
+        "toolspec": editor(bench, ours("imported-toolspec"), folder, "specs/tools.yaml"),
+        RMCP: editor(bench, peer("imported-rmcp"), folder, "rmcp.rs"),
+    }
+    waits = bench.interleave(5, editors)
+    yield Row(f"Rebuild after an edit, {len(tools)} tools", RMCP, waits["toolspec"], waits[RMCP], 1)
+
+
+def from_nothing(bench: Bench, program: Program) -> float:
+    with TemporaryDirectory(dir=bench.folder) as target:
+        return bench.cargo("build --release", program, target=Path(target)).cpu
+
+
+def clean_build(bench: Bench) -> Iterator[Row]:
+    tree = run(
+        "cargo", "tree", "-q", "--manifest-path", MANIFEST, "-pbench-toolspec", "--prefix=none"
+    )
+    crates = {line.split()[0] for line in tree.output.splitlines()}
+    expect(crates & (OPTIONAL_CRATES | {"rmcp"}), {"rmcp"}, "a stdio server's crates")
+    builds = {name: partial(from_nothing, bench, it) for name, it in STDIO_SERVERS.items()}
+    cpu = bench.interleave(2, builds)
+    yield Row("Clean release build, CPU", RMCP, cpu["toolspec"], cpu[RMCP], 1 / 1.5)

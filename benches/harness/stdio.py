@@ -1,0 +1,90 @@
+"""Calls over stdio: many at once, and one at a time."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from statistics import quantiles
+from time import perf_counter
+
+from .bench import NODE_PEERS, PYTHON_PEERS, Bench, expect, ours, peer
+from .process import Process
+from .table import Row
+from .workload import HANDSHAKE_REVISION, LARGE, TINY, Call, compact
+
+TYPESCRIPT_SERVER = ("node", NODE_PEERS / "server.mjs")
+CLIENT = {
+    "protocolVersion": HANDSHAKE_REVISION,
+    "capabilities": {},
+    "clientInfo": {"name": "bench", "version": "1"},
+}
+INITIALIZE = compact({"jsonrpc": "2.0", "id": "a", "method": "initialize", "params": CLIENT})
+INITIALIZED = compact({"jsonrpc": "2.0", "method": "notifications/initialized"})
+LIST = compact({"jsonrpc": "2.0", "id": "b", "method": "tools/list"})
+
+
+class Server(Process):
+    _calls = 0
+
+    def begin(self) -> bytes:
+        """Shakes hands, and gives the listing."""
+        [greeting] = self.ask(INITIALIZE + b"\n")
+        expect(json.loads(greeting)["result"]["protocolVersion"], HANDSHAKE_REVISION, self.name)
+        return self.ask(INITIALIZED + b"\n" + LIST + b"\n")[0]
+
+    def _numbers(self, count: int) -> range:
+        self._calls += count
+        return range(self._calls - count, self._calls)
+
+    def cpu_for(self, call: Call, in_flight: int, count: int) -> float:
+        numbers, answers = self._numbers(count), []
+        before = self.cpu()
+        for at in range(0, count, in_flight):
+            burst = numbers[at : at + in_flight]
+            answers += self.ask(b"".join(map(call.request, burst)), len(burst))
+        spent = self.cpu() - before
+        call.check(answers, numbers, self.name)
+        return spent
+
+    def percentiles(self, call: Call, count: int) -> list[float]:
+        numbers, answers, waits = self._numbers(count), [], []
+        for request in map(call.request, numbers):
+            began = perf_counter()
+            answers += self.ask(request)
+            waits.append(perf_counter() - began)
+        call.check(answers, numbers, self.name)
+        return quantiles(waits, n=100)
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    with ExitStack() as stack:
+        servers = {
+            "toolspec": stack.enter_context(Server(bench.build(ours("toolspec-server")))),
+            "rmcp": stack.enter_context(Server(bench.build(peer("rmcp-stdio")))),
+            "TypeScript SDK": stack.enter_context(Server(*TYPESCRIPT_SERVER)),
+            "Python SDK": stack.enter_context(Server(sys.executable, PYTHON_PEERS / "server.py")),
+        }
+        for server in servers.values():
+            server.begin()
+
+        for call, in_flight, goals in (
+            (TINY, 64, {"rmcp": 1.5, "TypeScript SDK": 4, "Python SDK": 50}),
+            (LARGE, 8, {"rmcp": 2.5, "TypeScript SDK": None, "Python SDK": None}),
+        ):
+            paced = {
+                name: bench.pace(partial(server.cpu_for, call, in_flight))
+                for name, server in servers.items()
+            }
+            cpu = bench.interleave(15, paced)
+            for name, goal in goals.items():
+                yield Row(
+                    f"Pipelined stdio call, {call.size}", name, cpu["toolspec"], cpu[name], goal
+                )
+
+        count = 100 if bench.brief else 5000
+        pair = {it: partial(servers[it].percentiles, TINY, count) for it in ("toolspec", "rmcp")}
+        waits = bench.interleave(15, pair)
+        for name, percent in (("median", 50), ("p99", 99)):
+            own, theirs = ([cuts[percent - 1] for cuts in waits[it]] for it in pair)
+            yield Row(f"One call at a time, {name}", "rmcp", own, theirs, 1)
