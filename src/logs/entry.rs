@@ -53,7 +53,7 @@ impl Entry {
     }
 
     pub fn first_line(&self) -> &str {
-        self.text.lines().next().unwrap_or_default()
+        self.text.lines().next().unwrap_or_default().trim_end()
     }
 
     pub fn time(&self) -> Option<Timestamp> {

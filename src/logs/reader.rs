@@ -1,12 +1,18 @@
 //! Splitting a file into entries, in constant memory.
 
 use std::io::{self, BufRead, Read};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::entry::Entry;
 
 /// How much of an entry is searched.
 const MAX_ENTRY: usize = 1024 * 1024;
+
+/// A terminal's colour codes, which many programs write to files too.
+static COLOUR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("the pattern is valid"));
 
 /// Where an entry starts. The default comes before every entry.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -62,6 +68,7 @@ impl<R: BufRead> Reader<R> {
                 self.read_line(&mut bytes)?;
             }
             let text = String::from_utf8_lossy(&bytes);
+            let text = COLOUR.replace_all(&text, "");
             let text = text.trim_start_matches('\u{feff}').trim_end();
             if !text.is_empty() {
                 return Ok(Some(Entry::new(position, text.replace("\r\n", "\n"))));
@@ -110,6 +117,14 @@ mod tests {
         assert_eq!(
             entries(b" a\n b\n"),
             [(1, 0, " a".into()), (2, 3, " b".into())]
+        );
+    }
+
+    #[test]
+    fn colour_codes_are_left_out() {
+        assert_eq!(
+            entries(b"\x1b[1;31mERROR\x1b[0m full\nnext"),
+            [(1, 0, "ERROR full".into()), (2, 22, "next".into())]
         );
     }
 
