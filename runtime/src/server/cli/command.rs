@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use std::error::Error;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,8 +9,8 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use tracing::level_filters::LevelFilter;
 
+use crate::Server;
 use crate::dialect::Client;
-use crate::{Server, UnknownTool};
 
 pub fn command(server: &Server) -> Command {
     let spec = &server.0.spec;
@@ -42,7 +43,7 @@ pub fn command(server: &Server) -> Command {
 
 fn serve() -> Command {
     let serve =
-        Command::new("serve").about("Serve MCP, over stdio by default (the default command)");
+        Command::new("serve").about("Serve MCP over stdio (the default), or with --http over HTTP");
     #[cfg(feature = "http")]
     let http = crate::server::http::flags::all();
     #[cfg(not(feature = "http"))]
@@ -75,6 +76,7 @@ fn options(server: &Server) -> [Arg; 8] {
             "LEVEL",
             "What to log to stderr [default: warn; over HTTP, info]",
         )
+        .ignore_case(true)
         .value_parser(levels.try_map(|level| level.parse::<LevelFilter>())),
         limit("max-calls", "N", "Handlers that run at once", limits.calls).value_parser(positive()),
         limit(
@@ -95,7 +97,8 @@ fn options(server: &Server) -> [Arg; 8] {
 }
 
 /// The server, as the flags change it.
-pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, UnknownTool> {
+pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Box<dyn Error>> {
+    let had_tools = server.0.catalog.tools().next().is_some();
     if matches.get_flag("repair") {
         server = server.repair(true);
     }
@@ -108,6 +111,9 @@ pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Unk
     }
     if matches.get_flag("read-only") {
         server = server.read_only();
+    }
+    if had_tools && server.0.catalog.tools().next().is_none() {
+        return Err("--tools or --read-only leaves no tool to offer".into());
     }
     if let Some(&calls) = matches.get_one("max-calls") {
         server = server.max_calls(calls);

@@ -5,7 +5,7 @@ mod validate;
 
 use std::error::Error;
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 use clap::ArgMatches;
@@ -48,7 +48,7 @@ impl Server {
         };
         let server = match command::configure(self, &matches) {
             Ok(server) => server,
-            Err(error) => return complain(&error, ExitCode::from(USAGE)),
+            Err(error) => return complain(&*error, ExitCode::from(USAGE)),
         };
         match executor::block_on(execute(server, matches)) {
             Ok(Ok(status)) => status,
@@ -78,6 +78,9 @@ async fn execute(server: Server, matches: ArgMatches) -> Status {
         "validate" => validate::run(&server, matches.get_one("file")).await,
         _ if http => serve_http(server, matches).await,
         _ => {
+            if io::stdin().is_terminal() {
+                eprintln!("Waiting for an MCP client on stdin. To try a tool by hand, see --help.");
+            }
             server.serve_stdio().await?;
             Ok(ExitCode::SUCCESS)
         }

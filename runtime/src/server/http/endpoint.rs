@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
+use http::header::ACCEPT;
 use http::request::Parts;
-use http::{Method, Request, StatusCode};
+use http::{HeaderValue, Method, Request, StatusCode};
 use http_body_util::{BodyExt, BodyStream, Full, StreamBody};
 use hyper::body::Bytes;
 use rmcp::model::{
@@ -70,10 +71,15 @@ impl Endpoint {
 
     pub async fn post(
         &self,
-        request: Parts,
+        mut request: Parts,
         body: &Bytes,
         auth: &Auth,
     ) -> Result<Response, Rejection> {
+        // rmcp wants both types named. A client that takes anything, as curl does, takes those too.
+        if request.headers.get(ACCEPT).is_none_or(|any| any == "*/*") {
+            let both = HeaderValue::from_static("application/json, text/event-stream");
+            request.headers.insert(ACCEPT, both);
+        }
         let body = body.slice_ref(trim(body));
         let mut opens_session = false;
         match decode(&body) {
@@ -177,17 +183,15 @@ impl Endpoint {
         opens_session: bool,
     ) -> impl Future<Output = Result<Response, Rejection>> {
         Box::pin(async move {
+            let peer = request.extensions.get().copied();
             let request = Request::from_parts(request, Full::new(body));
             let answer = self.transport_answer(request, opens_session).await?;
+            let status = answer.status();
             // Clients try a GET as a matter of course.
-            if answer.status().is_client_error()
-                && answer.status() != StatusCode::METHOD_NOT_ALLOWED
-            {
+            if status.is_client_error() && status != StatusCode::METHOD_NOT_ALLOWED {
                 // rmcp's account of the cause can quote an argument.
-                response::log_refusal(
-                    answer.status(),
-                    "its headers or method are not ones that MCP allows here",
-                );
+                let cause = "it breaks a rule of MCP, which the answer names";
+                response::log_refusal(status, cause, peer);
             }
             Ok(answer)
         })

@@ -140,7 +140,7 @@ async fn route(
         request.extensions_mut().insert(peer);
         service.respond(request).await
     } else if path != "/healthz" {
-        Rejection::new(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp").into_response()
+        Rejection::new(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp").into_response(Some(peer))
     } else if draining.is_cancelled() {
         response::json(StatusCode::SERVICE_UNAVAILABLE, r#"{"status":"stopping"}"#)
     } else {

@@ -18,6 +18,9 @@ use http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use super::misconfigured;
 use super::response::{Rejection, Response};
 
+/// Room for the longest host name, with a scheme and a port.
+const ECHOED_CHARS: usize = 300;
+
 pub struct Sites {
     hosts: Vec<String>,
     origins: Vec<String>,
@@ -54,9 +57,9 @@ impl Sites {
             Some(host) => Authority::try_from(host.as_bytes()).ok(),
             None => request.uri.authority().cloned(),
         };
-        if !host.is_some_and(|host| self.is_ours(host.host())) {
-            let message = "this Host is not allowed: the server's --allow-host adds one";
-            return Err(Rejection::new(StatusCode::FORBIDDEN, message));
+        let host = host.as_ref().map_or("", Authority::host);
+        if host.is_empty() || !self.is_ours(host) {
+            return Err(forbidden("host", host));
         }
         let Some(origin) = request.headers.get(ORIGIN) else {
             return Ok(None);
@@ -68,8 +71,7 @@ impl Sites {
         if Uri::try_from(origin.as_bytes()).is_ok_and(|uri| uri.host().is_some_and(is_loopback)) {
             return Ok(None);
         }
-        let message = "this Origin is not allowed: the server's --allow-origin adds one";
-        Err(Rejection::new(StatusCode::FORBIDDEN, message))
+        Err(forbidden("origin", origin.to_str().unwrap_or_default()))
     }
 
     /// Rebinding needs a name, so an address is safe.
@@ -107,6 +109,14 @@ pub fn preflight(request: &HeaderMap) -> Response {
         headers.insert(ACCESS_CONTROL_ALLOW_HEADERS, asked.clone());
     }
     response
+}
+
+/// Names what was sent, which a proxy may have changed on the way.
+fn forbidden(header: &str, value: &str) -> Rejection {
+    let value: String = value.chars().take(ECHOED_CHARS).collect();
+    let message =
+        format!("the {header} {value:?} is not allowed: the server's --allow-{header} adds one");
+    Rejection::new(StatusCode::FORBIDDEN, message)
 }
 
 pub fn is_loopback(host: &str) -> bool {

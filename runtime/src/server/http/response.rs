@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::convert::Infallible;
+use std::net::SocketAddr;
 
 use http::header::{CONTENT_TYPE, RETRY_AFTER};
 use http::{HeaderName, HeaderValue, StatusCode};
@@ -29,8 +30,9 @@ pub fn message(status: StatusCode, message: ServerJsonRpcMessage) -> Response {
     json(status, body)
 }
 
-pub fn log_refusal(status: StatusCode, cause: &str) {
-    tracing::info!(target: "toolspec", status = status.as_u16(), cause, "refused a request");
+pub fn log_refusal(status: StatusCode, cause: &str, peer: Option<SocketAddr>) {
+    let (status, peer) = (status.as_u16(), peer.map(tracing::field::display));
+    tracing::info!(target: "toolspec", status, cause, peer, "refused a request");
 }
 
 /// A request that is turned away. The client gets a JSON-RPC error, and the log gets a line.
@@ -71,14 +73,14 @@ impl Rejection {
         self.header(RETRY_AFTER, HeaderValue::from_static("1"))
     }
 
-    pub fn into_response(self) -> Response {
+    pub fn into_response(self, peer: Option<SocketAddr>) -> Response {
         let Inner {
             status,
             error,
             id,
             header,
         } = *self.0;
-        log_refusal(status, &error.message);
+        log_refusal(status, &error.message, peer);
         let mut response = message(status, JsonRpcMessage::error(error, id));
         response.headers_mut().extend(header);
         response

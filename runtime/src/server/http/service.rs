@@ -74,19 +74,18 @@ impl HttpService {
 
     pub(super) async fn respond(&self, request: Request<impl Body<Data = Bytes>>) -> Response {
         let (request, body) = request.into_parts();
+        let peer = request.extensions.get().copied();
         let invited = match self.0.sites.check(&request) {
             Ok(invited) => invited,
-            Err(rejection) => return rejection.into_response(),
+            Err(rejection) => return rejection.into_response(peer),
         };
         let mut response = if invited.is_some() && request.method == Method::OPTIONS {
             preflight(&request.headers)
         } else if let Some(metadata) = self.metadata_at(request.uri.path()) {
             super::response::json(StatusCode::OK, metadata)
         } else {
-            self.0
-                .guard(request, body)
-                .await
-                .unwrap_or_else(Rejection::into_response)
+            let answer = self.0.guard(request, body).await;
+            answer.unwrap_or_else(|rejection| rejection.into_response(peer))
         };
         if let Some(invited) = invited {
             invited.share(&mut response);

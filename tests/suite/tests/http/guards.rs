@@ -68,6 +68,11 @@ fn only_our_own_names_are_answered() {
             "{host}"
         );
     }
+    let refusal = server.logged("refused");
+    assert!(
+        refusal.contains("other.example.com") && refusal.contains("peer=127.0.0.1:"),
+        "{refusal}"
+    );
     assert_eq!(
         server
             .send(&request("GET /healthz").header("host", "pod-7"))

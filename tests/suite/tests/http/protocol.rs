@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::client::{LEGACY, MODERN, call, initialize, post, request, rpc, serve};
+use crate::client::{LEGACY, MODERN, Request, call, initialize, post, request, rpc, serve};
 
 #[test]
 fn the_handshake_leaves_no_session() {
@@ -16,6 +16,18 @@ fn the_handshake_leaves_no_session() {
     let initialized = post(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
     assert_eq!(server.send(&initialized).status, 202);
     assert_eq!(server.send(&request("GET /mcp")).status, 405);
+}
+
+#[test]
+fn a_client_that_accepts_anything_need_not_name_the_types() {
+    let server = serve(&[]);
+    let accept = call(LEGACY, "accept", json!({"value": 1}));
+    for request in [accept.clone(), accept.through_rmcp()] {
+        let status = |request: &Request| server.send(request).status;
+        assert_eq!(status(&request.clone().header("accept", "*/*")), 200);
+        assert_eq!(status(&request.clone().without("accept")), 200);
+        assert_eq!(status(&request.header("accept", "text/html")), 406);
+    }
 }
 
 #[test]

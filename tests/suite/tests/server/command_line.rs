@@ -206,6 +206,8 @@ fn wrong_usage_exits_2() {
         &["--grace", "-1"],
         &["--grace=inf"],
         &["--max-calls", "0"],
+        &["--tools", ""],
+        &["--tools", "media", "--read-only"],
     ] {
         assert_eq!(run(arguments, "").status, 2, "{arguments:?}");
     }

@@ -54,7 +54,12 @@ impl Keys {
         if is_local(jwks_url.as_ref().unwrap_or(&issuer_url)) {
             client = client.no_proxy();
         }
-        let client = client.build().map_err(io::Error::other)?;
+        let client = client.build().map_err(|error| {
+            let cause = error.source().unwrap_or(&error);
+            io::Error::other(format!(
+                "cannot set up TLS to fetch the issuer's keys: {cause}"
+            ))
+        })?;
         Ok(Self {
             issuer,
             issuer_url,
