@@ -14,6 +14,10 @@ pub(super) fn explain(error: &ScanError, span: Span, text: &str) -> Diagnostic {
     if let Some(mistake) = lookalike(span, text) {
         return mistake;
     }
+    if text[span.start..].starts_with("```") {
+        return syntax(span, "this is a Markdown fence, which is not YAML")
+            .help("remove this line and the one that closes it");
+    }
     let help = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return too_deep(span),
         ErrorKind::TabNotAllowed
@@ -44,12 +48,17 @@ pub(super) fn explain(error: &ScanError, span: Span, text: &str) -> Diagnostic {
 }
 
 /// Finds a character that only looks like YAML's space or colon, as text from a web page or an input
-/// method has. The parser notices on the same line or the next.
+/// method has. The parser notices on the same line, or on the next that is not blank or a comment.
 fn lookalike(error: Span, text: &str) -> Option<Diagnostic> {
     let mut lines = text[..error.start]
         .rmatch_indices('\n')
         .map(|(at, _)| at + 1)
         .chain([0])
+        .filter(|&line| {
+            !text[line..]
+                .trim_start_matches(' ')
+                .starts_with(['\r', '\n', '#'])
+        })
         .take(2);
     lines.find_map(|line| {
         let key = text[line..].trim_start_matches([' ', '-']);

@@ -1,0 +1,4 @@
+toolspec: 1
+
+# Tools.
+tools: {}
