@@ -9,7 +9,7 @@ const SETS: [&str; 3] = ["basics", "types", "awkward"];
 fn servers() -> Scratch {
     let scratch = Scratch::new("cases");
     let (mut build, mut modules, mut arms) = (String::new(), String::new(), String::new());
-    for set in SETS {
+    for set in SETS.into_iter().chain(["odd"]) {
         let specs = cases(set).join("specs");
         let stubs = cli().arg("stubs").arg(&specs).succeed().stdout;
         build += &format!(
