@@ -30,9 +30,8 @@ pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Vec<Listed>> {
             "this is one page of a longer list; import the running server to get all of it",
         );
     }
-    let entries = [result, &result["tools"], &result["functions"]]
-        .into_iter()
-        .find_map(Value::as_array);
+    let lists = ["tools", "functions", "functionDeclarations"].map(|key| &result[key]);
+    let entries = [result].into_iter().chain(lists).find_map(Value::as_array);
     match entries {
         Some(entries) => read(entries, warnings),
         None if result.get("name").or(result.get("function")).is_some() => {
@@ -48,6 +47,11 @@ pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Vec<Listed>> {
 pub fn read(entries: &[Value], warnings: &mut Warnings) -> Result<Vec<Listed>> {
     let mut tools = Vec::new();
     let mut names = HashSet::new();
+    // Gemini groups its functions.
+    let entries = entries.iter().flat_map(|it| {
+        let group = it["functionDeclarations"].as_array();
+        group.map_or(std::slice::from_ref(it), Vec::as_slice)
+    });
     for (number, entry) in (1..).zip(entries) {
         if let Some(kind) = entry["type"]
             .as_str()
@@ -56,7 +60,10 @@ pub fn read(entries: &[Value], warnings: &mut Warnings) -> Result<Vec<Listed>> {
             warnings.add(kind, "skipped a tool that is built into a model's API");
             continue;
         }
-        let entry = entry.get("function").unwrap_or(entry);
+        let entry = entry
+            .get("function")
+            .or(entry.get("toolSpec"))
+            .unwrap_or(entry);
         let name = entry["name"]
             .as_str()
             .with_context(|| format!("tool number {number} has no name"))?;
@@ -84,7 +91,11 @@ fn tool(name: &str, entry: &Value, warnings: &mut Warnings) -> Result<Listed> {
         let mut value = value.clone();
         let spec_key = match key.as_str() {
             "name" | "type" => continue,
-            "inputSchema" | "input_schema" | "parameters" => {
+            "inputSchema" | "input_schema" | "parameters" | "parametersJsonSchema" => {
+                // Bedrock wraps the schema.
+                if let Some(inner) = value.get_mut("json") {
+                    value = inner.take();
+                }
                 ensure!(
                     value.is_object() || value.is_boolean(),
                     "the `{key}` of {name:?} is not a schema"

@@ -176,8 +176,11 @@ impl<'a> Normalizer<'a> {
     }
 }
 
-/// Replaces the spellings of drafts 4 to 7, and of OpenAPI, with those of 2020-12.
+/// Replaces the spellings of drafts 4 to 7, of OpenAPI and of Gemini with those of 2020-12.
 fn respell(keywords: &mut Keywords) {
+    if let Some(Value::String(name)) = keywords.get_mut("type") {
+        name.make_ascii_lowercase();
+    }
     if keywords.get("items").is_some_and(Value::is_array) {
         rename(keywords, "items", "prefixItems");
         rename(keywords, "additionalItems", "items");
