@@ -25,7 +25,8 @@ use toolspec_codegen::project::Project;
 
 pub use self::change::{Change, Code};
 pub use self::tools::{Extent, compare};
-use crate::{Outcome, Usage, import, report};
+use crate::import::{self, is_tool_list};
+use crate::{Outcome, Usage, report};
 
 /// List what changed between two versions, and fail if a change breaks callers
 #[derive(clap::Args)]
@@ -93,9 +94,7 @@ fn load(path: &Path) -> Result<Option<Model>> {
     if !is_tool_list(path) {
         return report::model(report::load(path)?);
     }
-    let text = std::fs::read_to_string(path)
-        .map_err(|error| Usage(format!("cannot read {}: {error}", path.display())))?;
-    listed_tools(path, &text)
+    listed_tools(path, &import::read(path)?)
 }
 
 /// The same, as it was at a git revision.
@@ -110,11 +109,4 @@ fn listed_tools(path: &Path, text: &str) -> Result<Option<Model>> {
     import::model_from_json(text)
         .map(Some)
         .with_context(|| format!("in {}", path.display()))
-}
-
-fn is_tool_list(path: &Path) -> bool {
-    !path.is_dir()
-        && path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("json"))
 }

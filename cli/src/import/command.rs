@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut warnings = Warnings::default();
     let (tools, mut server) = match &args.file {
         Some(file) => {
-            let tools = read(file).and_then(|text| listing::parse(&text, &mut warnings));
+            let tools = listing::parse(&super::read(file)?, &mut warnings);
             (
                 tools.with_context(|| format!("cannot import {}", file.display()))?,
                 Default::default(),
@@ -118,13 +118,6 @@ pub fn print(imported: &Imported) -> io::Result<()> {
 fn warn(message: &str) {
     let style = AnsiColor::Yellow.on_default().bold();
     eprintln!("{style}warning{style:#}: {message}");
-}
-
-fn read(file: &Path) -> Result<String> {
-    Ok(match file == "-" {
-        true => io::read_to_string(io::stdin())?,
-        false => fs::read_to_string(file)?,
-    })
 }
 
 fn write(path: &Path, text: &str, force: bool) -> Result<()> {

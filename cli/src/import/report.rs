@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::spec::{Extra, Kind, Spec, Tool, Type};
 use crate::report::counted;
 
@@ -11,27 +13,19 @@ const PLACES_SHOWN: usize = 5;
 /// What was lost on the way. A loss that recurs is told once, with its places.
 #[derive(Debug, Default)]
 pub struct Warnings {
-    places_by_message: Vec<(String, Vec<String>)>,
+    places_by_message: IndexMap<String, IndexSet<String>>,
 }
 
 impl Warnings {
     /// Records a loss at a place such as `search.input.limit`.
     pub fn add(&mut self, place: impl Into<String>, message: impl Into<String>) {
-        let (place, message) = (place.into(), message.into());
-        match self
-            .places_by_message
-            .iter_mut()
-            .find(|(known, _)| *known == message)
-        {
-            Some((_, places)) if places.contains(&place) => {}
-            Some((_, places)) => places.push(place),
-            None => self.places_by_message.push((message, vec![place])),
-        }
+        let places = self.places_by_message.entry(message.into()).or_default();
+        places.insert(place.into());
     }
 
     /// One line for each kind of loss.
     pub fn into_lines(self) -> Vec<String> {
-        let line = |(message, places): (String, Vec<String>)| {
+        let line = |(message, places): (String, IndexSet<String>)| {
             let shown = places
                 .iter()
                 .take(PLACES_SHOWN)

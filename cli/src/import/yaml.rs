@@ -35,6 +35,9 @@ impl Yaml {
                 inner = *depth;
                 path.insert(0, key.clone());
             }
+            if inner == 0 {
+                break;
+            }
         }
         path
     }

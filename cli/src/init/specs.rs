@@ -5,15 +5,19 @@ use std::path::Path;
 
 use anyhow::Context;
 use minijinja::{Environment, context};
+use serde_json::{Map, json};
+use toolspec_codegen::naming::snake;
 use toolspec_codegen::project::Project;
 use toolspec_codegen::source::SourceFile;
 
 use super::{EDITOR_SCHEMA, Files, Package};
+use crate::import::{self, Options};
 use crate::report;
 
 /// The files under `specs/`, and what they compile to.
 pub fn gather(from: Option<&Path>, package: &Package) -> anyhow::Result<(Files, Project)> {
     match from {
+        Some(list) if import::is_tool_list(list) => imported(list, package),
         Some(specs) => copied(specs),
         None => Ok(written([("greeting.yaml".to_owned(), sample(package)?)])),
     }
@@ -26,6 +30,25 @@ fn sample(package: &Package) -> anyhow::Result<String> {
         go_module => package.go_module(),
     };
     Ok(Environment::new().render_str(include_str!("templates/greeting.yaml.jinja"), &values)?)
+}
+
+fn imported(list: &Path, package: &Package) -> anyhow::Result<(Files, Project)> {
+    let server = json!({ "name": package.name, "version": "0.1.0" });
+    let generate = json!({
+        "python": { "package": package.python_package() },
+        "go": { "module": package.go_module() },
+    });
+    let options = Options {
+        header: Map::from_iter([("server".into(), server), ("generate".into(), generate)]),
+        ..Options::default()
+    };
+    let imported = import::from_json(&import::read(list)?, options)
+        .with_context(|| format!("cannot import {}", list.display()))?;
+    import::command::print(&imported)?;
+    // The file gives the trait its name, which ends in `Tools` already.
+    let stem = snake(&package.name);
+    let name = format!("{}.yaml", stem.trim_end_matches("_tools"));
+    Ok(written([(name, imported.yaml)]))
 }
 
 /// Byte for byte.

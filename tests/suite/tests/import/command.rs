@@ -33,6 +33,11 @@ fn every_shape_of_list_gives_the_same_spec() {
         json!({ "functions": [function] }),
         json!([{ "type": "function", "name": "find", "description": "Find.", "parameters": schema() }]),
         json!([{ "name": "find", "description": "Find.", "input_schema": schema(), "title": null }]),
+        json!([{ "toolSpec": { "name": "find", "description": "Find.", "inputSchema": { "json": schema() } } }]),
+        json!([{ "functionDeclarations": [{ "name": "find", "description": "Find.", "parametersJsonSchema": schema() }] }]),
+        json!({ "functionDeclarations": [{ "name": "find", "description": "Find.", "parameters": {
+            "type": "OBJECT", "properties": { "q": { "type": "STRING" } }, "required": ["q"],
+        } }] }),
         tool.clone(),
     ] {
         assert_eq!(import(&shape).yaml, expected, "{shape}");
@@ -95,6 +100,41 @@ fn bad_input_is_named_and_nothing_is_written() {
         assert!(!folder.path().join("specs").exists());
     }
     assert_eq!(cli().arg("import").run().code, Some(2));
+}
+
+#[test]
+fn init_starts_a_crate_from_a_list_of_tools() {
+    let folder = TempDir::new().unwrap();
+    let init = |list: &str| {
+        let mut command = cli();
+        command
+            .current_dir(&folder)
+            .args(["init", "web-tools", "--from", list]);
+        command.arg("--path").arg(checkout()).run()
+    };
+    fs::write(folder.path().join("empty.json"), "[]").unwrap();
+    assert_eq!(
+        [init("empty.json").code, init("gone.json").code],
+        [Some(1), Some(2)]
+    );
+    assert!(!folder.path().join("web-tools").exists());
+
+    let mut input = schema();
+    input["not"] = json!({ "required": ["r"] });
+    let tools = json!([{ "name": "find", "inputSchema": input }]);
+    fs::write(folder.path().join("tools.json"), tools.to_string()).unwrap();
+    let ran = init("tools.json");
+    assert!(ran.stdout.starts_with("Imported 1 tool"), "{ran:?}");
+    for (file, text) in [
+        ("specs/web.yaml", "name: web-tools"),
+        ("src/main.rs", "impl tools::WebTools"),
+        ("Cargo.toml", r#""schema""#),
+        ("generated/python/pyproject.toml", "web_tools"),
+        ("generated/go/go.mod", "example.com/web-tools/tools"),
+    ] {
+        let written = fs::read_to_string(folder.path().join("web-tools").join(file)).unwrap();
+        assert!(written.contains(text), "{file}: {written}");
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn servers() -> Vec<Vec<Value>> {
 }
 
 /// The descriptions and titles in a schema and in the definitions that it uses.
-fn texts<'a>(schema: &'a Value) -> HashSet<&'a str> {
+fn texts(schema: &Value) -> HashSet<&str> {
     let (mut texts, mut followed) = (HashSet::new(), HashSet::new());
     let mut pending = vec![schema];
     while let Some(next) = pending.pop() {
