@@ -64,9 +64,15 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
         }
         _ => return Err(Usage("give OLD and NEW, or --against GIT_REF [SPECS]".to_owned()).into()),
     };
-    let (Some(old), Some(new)) = (old, new) else {
+    let (Some(mut old), Some(new)) = (old, new) else {
         return Ok(Outcome::Findings);
     };
+    // Two files are versions of one, whatever the copies are called, and so of one trait.
+    if let ([own], [other]) = (&mut old.groups[..], &new.groups[..])
+        && args.versions.iter().any(|path| path.is_file())
+    {
+        own.ident.clone_from(&other.ident);
+    }
     let is_published = args.versions.iter().any(|path| is_tool_list(path));
     let changes = compare(
         &old,

@@ -15,7 +15,7 @@ use super::pair::End;
 /// Walks the old and the new version of an input or an output side by side.
 pub fn compare(tool: &str, side: Side, ends: [End<'_>; 2]) -> Vec<Change> {
     let mut changes = Vec::new();
-    let mut seen = HashSet::new();
+    let (mut seen, mut renamed) = (HashSet::new(), HashSet::new());
     let mut pending = VecDeque::from([(Vec::new(), ends)]);
     while let Some((path, ends)) = pending.pop_front() {
         let mut note = |slot: Option<Slot<'_>>, code, message, breaking| {
@@ -24,12 +24,15 @@ pub fn compare(tool: &str, side: Side, ends: [End<'_>; 2]) -> Vec<Change> {
         };
         let [old, new] = &ends;
         let is_union = |end: &End<'_>| matches!(end.view.kind, Kind::Union(_));
+        let bases = ends.each_ref().map(|end| ptr::from_ref(end.view.base()));
         if is_union(old) == is_union(new) {
             for (code, message) in labels(&ends, path.is_empty()) {
-                note(None, code, message, false);
+                if code != Code::Renamed || renamed.insert((bases, message.clone())) {
+                    note(None, code, message, false);
+                }
             }
         }
-        if !seen.insert(ends.each_ref().map(|end| ptr::from_ref(end.view.base()))) {
+        if !seen.insert(bases) {
             continue;
         }
         if is_union(old) || is_union(new) {

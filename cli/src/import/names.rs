@@ -12,6 +12,13 @@ const FILLERS: [&str; 8] = [
     "api", "create", "get", "list", "set", "to", "tool", "update",
 ];
 
+/// Names of fields that would say nothing as the name of a type.
+#[rustfmt::skip]
+const VAGUE: [&str; 14] = [
+    "action", "data", "details", "from", "id", "item", "kind", "mode", "options", "path", "result", "to",
+    "type", "value",
+];
+
 /// The names that have been given out.
 #[derive(Default)]
 pub struct Names {
@@ -21,11 +28,14 @@ pub struct Names {
 impl Names {
     /// `wanted` as a type's name. If that is taken it gets `owner` in front, and then a number.
     pub fn claim(&mut self, wanted: &str, owner: &str) -> String {
-        let (plain, owner) = (short(wanted), short(&topic(owner).join(" ")));
-        let qualified = match plain.starts_with(&owner) {
-            true => plain.clone(),
-            false => format!("{owner}{plain}"),
-        };
+        let (plain, owner) = (short(wanted), topic(owner));
+        // `SearchSort` for `search_users` is `SearchUsersSort`.
+        let said = topic(wanted)
+            .into_iter()
+            .take_while(|it| owner.contains(it));
+        let rest = plain.strip_prefix(&said.map(|it| camel(&it)).collect::<String>());
+        let rest = rest.filter(|it| !it.is_empty()).unwrap_or(&plain);
+        let qualified = short(&owner.join(" ")) + rest;
         let numbered = (2..).map(|number| format!("{qualified}{number}"));
         let mut candidates = [plain, qualified.clone()].into_iter().chain(numbered);
         candidates
@@ -45,26 +55,27 @@ pub fn signature_name(tool: &str, side: &str) -> String {
 }
 
 /// A name of one word, such as `state`, says little alone. It gets the last words that the names
-/// of all its holders share.
+/// of all its holders share, or if it is vague those of the first.
 pub fn in_context(name: &str, holders: &[String]) -> String {
-    let words = topic(name);
-    let shared = holders
-        .iter()
-        .map(|it| topic(it))
-        .reduce(|mut shared, other| {
-            shared.retain(|it| other.contains(it));
-            shared
-        });
-    match shared {
-        Some(mut shared) if words.len() == 1 && holders.len() > 1 => {
-            shared.retain(|it| !words.contains(it) && !FILLERS.contains(&it.as_str()));
-            format!(
-                "{} {name}",
-                shared[shared.len().saturating_sub(2)..].join(" ")
-            )
-        }
-        _ => name.to_owned(),
+    let ([word], [first, others @ ..]) = (&topic(name)[..], holders) else {
+        return name.to_owned();
+    };
+    let mut context = topic(first);
+    context.retain(|it| it != word && singular(it) != *word && !FILLERS.contains(&it.as_str()));
+    let mut shared = context.clone();
+    for other in others.iter().map(|it| topic(it)) {
+        shared.retain(|it| other.contains(it));
     }
+    let is_vague = VAGUE.contains(&word.as_str());
+    let words = match (others, &shared[..]) {
+        ([], _) | (_, []) if is_vague => &context[..],
+        ([], _) => &[],
+        (_, shared) => shared,
+    };
+    format!(
+        "{} {name}",
+        words[words.len().saturating_sub(2)..].join(" ")
+    )
 }
 
 /// The words of a name, without the suffix that [`signature_name`] gives.

@@ -54,8 +54,9 @@ impl Yaml {
                 .map(|it| (None, it))
                 .collect(),
         };
+        let is_spaced = entries.iter().any(|(_, it)| it.is_object());
         for (index, (key, value)) in entries.into_iter().enumerate() {
-            if index > 0 && depth < 2 && value.is_object() {
+            if index > 0 && (depth == 0 || depth == 1 && is_spaced) {
                 self.text.push('\n');
             }
             if index > 0 || !begun {

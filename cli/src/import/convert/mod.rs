@@ -82,6 +82,17 @@ impl<'a> Converter<'a> {
         };
         ty.nullable = types.covers(JsonTypes::NULL) && !has_own_null;
         ty.notes.extend(notes);
+        if let Some(Value::Array(examples)) = ty.notes.get_mut("examples") {
+            let written = examples.len();
+            examples.retain(|it| !self.is_mistyped(it, schema));
+            if examples.len() < written {
+                let message = "dropped an example that fails its own schema";
+                self.warnings.add(self.place.join("."), message);
+            }
+            if examples.is_empty() {
+                ty.notes.shift_remove("examples");
+            }
+        }
         ty
     }
 

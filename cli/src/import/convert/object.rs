@@ -78,19 +78,23 @@ impl Converter<'_> {
 
     fn field(&mut self, name: &str, schema: &Value, required: bool) -> Field {
         let mut ty = self.named(name, schema);
-        if required {
-            if ty.notes.shift_remove("default").is_some() {
-                let place = format!("{}.{name}", self.place.join("."));
-                self.warnings
-                    .add(place, "dropped the default of a required field");
-            }
-        } else if let Some(default) = self
+        // In a spec only a field can have a default, so it takes that of its named type.
+        let inherited = self
             .definitions
             .chain(schema)
-            .find_map(|it| it.get("default"))
-        {
-            // In a spec, only a field can have one.
-            ty.notes.insert("default".to_owned(), default.clone());
+            .find_map(|it| it.get("default"));
+        let inherited = inherited.filter(|_| !required).cloned();
+        if let Some(default) = ty.notes.shift_remove("default").or(inherited) {
+            let place = format!("{}.{name}", self.place.join("."));
+            if required {
+                self.warnings
+                    .add(place, "dropped the default of a required field");
+            } else if self.is_mistyped(&default, schema) {
+                self.warnings
+                    .add(place, "dropped a default that fails its own schema");
+            } else {
+                ty.notes.insert("default".to_owned(), default);
+            }
         }
         Field {
             name: name.to_owned(),

@@ -1,5 +1,7 @@
 //! `oneOf` and `anyOf`.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::{Converter, values};
@@ -30,6 +32,10 @@ impl Converter<'_> {
             (self.definitions.types(it) & type_keyword::declared(schema)).without(unwanted)
                 != JsonTypes::NONE
         });
+        if keyword == "anyOf" {
+            let mut seen = HashSet::new();
+            members.retain(|it| seen.insert(*it));
+        }
         if let [only] = members[..] {
             return Some(self.convert(&both(&beside, only)));
         }

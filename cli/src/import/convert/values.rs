@@ -1,4 +1,4 @@
-//! `enum` and `const`.
+//! The values that a schema holds: those that it lists, its default and its examples.
 
 use std::collections::HashSet;
 
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use toolspec_codegen::json::canonical;
 
 use super::Converter;
-use crate::import::schema::{JsonTypes, keywords_of, listed_values, type_keyword};
+use crate::import::schema::{JsonTypes, keywords_of, list, listed_values, type_keyword};
 use crate::import::spec::{Kind, Type};
 
 impl Converter<'_> {
@@ -21,8 +21,7 @@ impl Converter<'_> {
             .count()
             > 1
         {
-            let options = jsonschema::draft202012::options().should_validate_formats(true);
-            let Ok(validator) = options.build(&self.definitions.document(schema)) else {
+            let Some(validator) = self.validator(schema) else {
                 return Some(Type::untyped(schema.clone()));
             };
             values.retain(|it| validator.is_valid(it));
@@ -32,6 +31,20 @@ impl Converter<'_> {
             true => Type::untyped(false.into()),
             false => enumeration(values),
         })
+    }
+
+    /// Whether a default or an example plainly fails its schema. The compiler finds the other
+    /// failures, but would read a `1` as `"1"` where only text can stand.
+    pub(super) fn is_mistyped(&self, value: &Value, schema: &Value) -> bool {
+        let is_filled =
+            !list(value).is_empty() || value.as_object().is_some_and(|it| !it.is_empty());
+        !self.definitions.types(schema).covers(JsonTypes::of(value))
+            || is_filled && self.validator(schema).is_some_and(|it| !it.is_valid(value))
+    }
+
+    fn validator(&self, schema: &Value) -> Option<jsonschema::Validator> {
+        let options = jsonschema::draft202012::options().should_validate_formats(true);
+        options.build(&self.definitions.document(schema)).ok()
     }
 }
 

@@ -80,8 +80,10 @@ impl Spec {
             }
             (Some((ty, rest)), _) => {
                 let node = &path[..path.len() - rest.len()];
+                // What cannot be mended here, such as keys that exclude a field, is its holder's.
                 return mended.contains(node)
-                    || loosen(ty, is_object) && mended.insert(node.to_vec());
+                    || loosen(ty, is_object) && mended.insert(node.to_vec())
+                    || self.mend(&node[..node.len() - 1], why, mended, warnings);
             }
             (None, [tools, name, rest @ ..]) if tools == "tools" => {
                 (&mut self.tools[name].details, rest)

@@ -18,6 +18,9 @@ const TOOL_KEYS: [&str; 9] = [
     "meta",
 ];
 
+/// An enum with more values than this is written after its description.
+const LONG_LIST: usize = 8;
+
 /// Writes the types of one input, output or named type. The sides that use it decide what goes
 /// without saying: inputs are closed by default, and outputs open.
 struct Writer<'a> {
@@ -108,7 +111,9 @@ impl Writer<'_> {
     /// What is short comes first, so that nested types do not part a type from its description.
     fn entry(&self, ty: &Type, presence: Map<String, Value>) -> Value {
         let (mut keys, nested) = self.kind(ty);
-        keys.extend(ty.constraints.clone());
+        let mut constraints = Vec::from_iter(ty.constraints.clone());
+        constraints.sort_by_key(|(key, _)| key.starts_with("max") || key == "exclusiveMaximum");
+        keys.extend(constraints);
         keys.extend(ty.nullable.then(|| ("nullable".to_owned(), true.into())));
         keys.extend(presence);
         keys.extend(
@@ -142,6 +147,9 @@ impl Writer<'_> {
             }
             Kind::Enum { values, .. } if values.len() == 1 => {
                 (json!({ "const": values[0] }), json!({}))
+            }
+            Kind::Enum { values, .. } if values.len() > LONG_LIST => {
+                (json!({}), json!({ "enum": values }))
             }
             Kind::Enum { values, .. } => (json!({ "enum": values }), json!({})),
             Kind::Array(items) => match self.ty(items) {

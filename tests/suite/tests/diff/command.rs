@@ -149,6 +149,12 @@ fn every_server_in_the_corpus_diffs_clean_against_its_import() {
             .arg(&list)
             .succeed();
         assert_no_changes(&list, &specs);
+        // What is published is spelt otherwise than the original, and so is imported otherwise.
+        cli()
+            .current_dir(&folder)
+            .args(["build", "--out", "out"])
+            .succeed();
+        assert_no_changes(&list, &folder.path().join("out/tools.json"));
     }
 }
 

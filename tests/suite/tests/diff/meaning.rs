@@ -236,7 +236,7 @@ fn each_witness_shows_its_own_change() {
     let witnesses: Vec<_> = changes.into_iter().map(|it| it.witness).collect();
     assert_eq!(
         witnesses,
-        [Some(json!({ "x": 4 })), Some(json!({ "x": 21 }))]
+        [Some(json!({ "x": 1 })), Some(json!({ "x": 21 }))]
     );
 }
 

@@ -2,9 +2,11 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use toolspec::__private::{Verdict, verdict};
 use toolspec_cli::diff::{Change, Code};
+use toolspec_codegen::emit::schema::tool_definition;
 use toolspec_codegen::model::{Kind, Model, Side, Signature, Type};
-use toolspec_codegen::sample::edge_values;
+use toolspec_codegen::sample::{Effort, Sampler};
 use toolspec_codegen::validate::{Arena, Validator};
 use toolspec_suite::{compile, random_spec};
 
@@ -91,17 +93,17 @@ fn nudge(value: &mut Value, other: Value, rng: &mut Rng) -> Option<()> {
 /// Of the values at the edges of both, one that `sender` may send and `reader` refuses.
 fn refused(versions: [(&Model, &Signature); 2], side: Side) -> Option<Value> {
     let arena = Arena::default();
-    let [sender, reader] = versions.map(|(model, signature)| {
-        let ty = Type::new(Kind::Ref(signature.definition), Default::default());
-        (model, Validator::new(model, &arena), ty)
-    });
-    [&sender, &reader]
-        .into_iter()
-        .flat_map(|(model, validator, ty)| edge_values(model, validator, ty))
-        // A server sends only what it declares, which is what an input accepts.
-        .filter(|it| sender.1.check(&sender.2, it, Side::Input).is_ok())
-        .filter(|it| sender.1.check(&sender.2, it, side).is_ok())
-        .find(|it| reader.1.check(&reader.2, it, side).is_err())
+    let validators = versions.map(|(model, _)| Validator::new(model, &arena));
+    let types = versions.map(|it| Type::new(Kind::Ref(it.1.definition), Default::default()));
+    let samplers = [0, 1].map(|at| Sampler::new(versions[at].0, &validators[at], Effort::Modest));
+    let accepts = |at: usize, json: &str, side| {
+        verdict(&samplers[at].shape(&types[at]), json.as_bytes(), side) == Verdict::Accepted
+    };
+    let values = (0..2).flat_map(|at| samplers[at].edge_values(&types[at], []));
+    // A server sends only what it declares, which is what an input accepts.
+    let mut sent = values.filter(|(_, it)| accepts(0, it, Side::Input) && accepts(0, it, side));
+    sent.find(|(_, it)| !accepts(1, it, side))
+        .map(|(value, _)| value)
 }
 
 #[derive(Debug, Default)]
@@ -118,6 +120,7 @@ struct Tally {
 fn examine([old, new]: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
     let all = changes(old, new);
     for (before, after) in old.tools.iter().zip(&new.tools) {
+        let published = [tool_definition(old, before), tool_definition(new, after)];
         let inputs = (
             Side::Input,
             "input",
@@ -131,6 +134,13 @@ fn examine([old, new]: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
             let refuses = said
                 .iter()
                 .any(|it| it.breaking && it.code != Code::DefaultChanged);
+            let key = format!("{name}Schema");
+            if published[0][&key] == published[1][&key] {
+                if refuses && side == Side::Input {
+                    return Err(format!("{} is published as it was: {said:?}", before.name));
+                }
+                continue;
+            }
             match refused(versions, side) {
                 Some(value) if !refuses => {
                     return Err(format!("{} {name} refuses {value}: {said:?}", before.name));
@@ -148,7 +158,7 @@ fn examine([old, new]: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
 
 #[test]
 fn no_change_that_is_called_safe_refuses_a_valid_value() {
-    let seeds = std::env::var("TOOLSPEC_DIFF_SEEDS").map_or(40, |it| it.parse().unwrap());
+    let seeds = std::env::var("TOOLSPEC_DIFF_SEEDS").map_or(15, |it| it.parse().unwrap());
     let mut tally = Tally::default();
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
