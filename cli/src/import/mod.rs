@@ -129,7 +129,7 @@ fn import(mut listed: Vec<Listed>, options: Options, mut warnings: Warnings) -> 
     {
         let input = converter.signature(&name, "input", &input);
         let input = input.with_context(|| {
-            format!("the input of {name:?} is not an object, as arguments must be")
+            format!("the input of {name:?} is not an object, as arguments must be, or accepts none")
         })?;
         let output = output.map(|it| converter.signature(&name, "output", &it));
         without_output.extend(matches!(output, Some(None)).then(|| name.clone()));

@@ -56,6 +56,7 @@ fn missing_example() {
             "path_id = type: string | Which learning path.",
             "sort_dir = type: string | The direction to sort in.",
             "query = type: string | What to search for.",
+            "wait_until = type: string | The event that ends the wait.",
         ],
     );
 }
@@ -106,6 +107,7 @@ fn missing_unit() {
             "page_size = type: integer | Most results to return.",
             "timeout_count = type: integer | How many timeouts to bear.",
             "timeout = type: string | How long to wait.",
+            "radius = type: number | The size of the hole, between 0 and 1.",
         ],
     );
 }
@@ -119,6 +121,7 @@ fn enum_in_prose() {
             "type: string | Either 'asc' or 'desc'.",
             "type: string | The order ('asc' or 'desc').",
             "type: string | The order: asc or desc.",
+            "type: string | How far back. Valid spans: '1d', '1w'.",
             "type: string | The format (json|yaml).",
             "type: string | The size (small, medium, large).",
             "type: string | Valid values are `a` (the default) and `b`.",
@@ -139,6 +142,7 @@ fn enum_in_prose() {
             "type: string | The repository (owner/name).",
             "type: string | The user (name or email).",
             "type: string | The day (yyyy/mm/dd).",
+            "type: string | A color in any notation (hex, named or functional).",
             "type: string | Comma-separated; valid values: a, b, c.",
             "type: string | Either 'auto', 'off', or a number of seconds.",
             "type: string | 语言，例如：zh、en、ja",
@@ -213,6 +217,7 @@ fn default_in_prose() {
             "type: string, default: '.' | The folder. Defaults to cwd.",
             "type: string, optional: true | The name. Defaults to `slug`.",
             "type: string, optional: true | The default branch.",
+            "type: integer, default: 0 | Rows, or 0 for the default of 50.",
             "type: integer, default: 20 | 返回条数，默认 20，最大 50",
             "type: string, optional: true | 备注，默认为空",
         ],

@@ -40,6 +40,16 @@ pub fn test_data() -> PathBuf {
     folder
 }
 
+/// The files of the corpus, in order. Each is one server's `tools/list` result.
+pub fn corpus() -> Vec<PathBuf> {
+    let entries = fs::read_dir(test_data().join("corpus")).unwrap();
+    let mut paths: Vec<_> = entries.map(|it| it.unwrap().path()).collect();
+    paths.retain(|it| it.extension().is_some_and(|it| it == "json"));
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
 /// The `toolspec` command, which Cargo has built beside the running test or binary.
 pub fn cli() -> Command {
     let name = format!("toolspec-under-test{}", env::consts::EXE_SUFFIX);

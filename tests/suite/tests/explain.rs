@@ -8,7 +8,7 @@ use toolspec_codegen::codes;
 use toolspec_codegen::emit::schema::tool_definition;
 use toolspec_codegen::lint::RULES;
 use toolspec_codegen::project::Project;
-use toolspec_suite::{Run, cases, checkout, cli};
+use toolspec_suite::{Run, cases, checkout, cli, corpus};
 
 const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test --test explain -->\n";
 
@@ -149,4 +149,35 @@ fn the_cost_report_puts_the_largest_tool_first() {
         .arg(cases("basics").join("specs"))
         .succeed();
     insta::assert_snapshot!(ran.stdout);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_manual_counts_what_the_prose_rules_find_in_the_corpus() {
+    let mut found = Vec::new();
+    for listing in corpus() {
+        let specs = tempfile::tempdir().unwrap();
+        cli()
+            .args(["import", "--out"])
+            .args([specs.path(), &listing])
+            .succeed();
+        found.extend(
+            Project::load(specs.path())
+                .diagnostics
+                .iter()
+                .map(|it| it.code),
+        );
+    }
+    let page = fs::read_to_string(checkout().join("docs/lints.md")).unwrap();
+    let codes = RULES.iter().map(|it| it.code);
+    for code in codes
+        .filter(|it| it.ends_with("-in-prose"))
+        .chain(["missing-example", "missing-unit"])
+    {
+        let row = format!(
+            "| `{code}` | {} |",
+            found.iter().filter(|it| **it == code).count()
+        );
+        assert!(page.contains(&row), "label the findings again: {row}");
+    }
 }

@@ -11,6 +11,7 @@ use crate::import::spec::{Extra, Field, Kind, Object, Type};
 impl Converter<'_> {
     /// Converts a schema of `type: object` that has only the keywords of objects.
     pub(super) fn object(&mut self, schema: Value) -> Type {
+        let schema = as_map(&schema).unwrap_or(schema);
         let mut rest = keywords_of(&schema);
         let constraints = take(&mut rest, |it| {
             ["minProperties", "maxProperties"].contains(&it)
@@ -102,4 +103,20 @@ impl Converter<'_> {
             required,
         }
     }
+}
+
+/// An object whose keys must all match one pattern, spelt as a map.
+fn as_map(schema: &Value) -> Option<Value> {
+    let mut keywords = keywords_of(schema);
+    let patterns = keywords.shift_remove("patternProperties")?;
+    let [(pattern, values)] = Vec::from_iter(patterns.as_object()?)[..] else {
+        return None;
+    };
+    let is_map = schema["additionalProperties"] == false
+        && !["properties", "propertyNames"]
+            .iter()
+            .any(|it| keywords.contains_key(*it));
+    keywords.insert("additionalProperties".to_owned(), values.clone());
+    keywords.insert("propertyNames".to_owned(), json!({ "pattern": pattern }));
+    is_map.then(|| keywords.into())
 }

@@ -57,7 +57,8 @@ impl Converter<'_> {
         for member in members {
             let mut ty = self.convert(&both(&shared, member));
             ty.nullable &= !nullable;
-            let is_bare = ty.is_bare();
+            // A union within stays one, or importing what is published would change it.
+            let is_bare = ty.is_bare() && member.get("anyOf").is_none();
             match ty.kind {
                 Kind::Union {
                     exclusive: false,

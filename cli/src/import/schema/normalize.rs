@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::document::{Document, child_place};
 use super::keywords::{Holds, holds};
 use super::link::Draft;
-use super::{JsonTypes, Keywords, Scope, keywords_of, list, reference, scope, take};
+use super::{JsonTypes, Keywords, Scope, both, keywords_of, list, reference, scope, take};
 use crate::import::report::Warnings;
 
 /// Keywords whose loss needs no warning: their work is done here, or by the compiler.
@@ -67,7 +67,7 @@ impl<'a> Normalizer<'a> {
     }
 
     fn schema(&mut self, schema: &Value, place: &str) -> Result<Value> {
-        match self.document.is_target(place) {
+        match self.document.is_target(place) && !is_nameless(schema, place) {
             true => Ok(json!({ "$ref": self.define(place, place) })),
             false => self.body(schema, place),
         }
@@ -101,13 +101,18 @@ impl<'a> Normalizer<'a> {
         self.refuse_dynamic_references(&mut written)?;
         respell(&mut written);
 
-        let mut kept = Keywords::new();
+        let (mut kept, mut copied) = (Keywords::new(), None);
         for (keyword, mut value) in written {
             let Some(holds) = self.vet(&keyword, &mut value, place) else {
                 continue;
             };
             if let ("$ref", Some(reference)) = (keyword.as_str(), value.as_str()) {
                 let target = self.document.resolve(place, reference)?;
+                let found = self.document.root.pointer(&target);
+                if let Some(found) = found.filter(|it| is_nameless(it, &target)) {
+                    copied = Some(self.body(found, &target)?);
+                    continue;
+                }
                 value = self.define(&target, place);
             }
             let mut inner = Vec::new();
@@ -121,7 +126,10 @@ impl<'a> Normalizer<'a> {
             kept.insert(keyword, value);
         }
         kept.retain(|keyword, value| !says_nothing(keyword, value));
-        Ok(kept.into())
+        Ok(match copied {
+            Some(copied) => both(&kept.into(), &copied),
+            None => kept.into(),
+        })
     }
 
     fn refuse_dynamic_references(&self, keywords: &mut Keywords) -> Result<()> {
@@ -174,6 +182,24 @@ impl<'a> Normalizer<'a> {
         let path = place.replace("/properties/", "/").replace('/', ".");
         self.warnings.add(format!("{tool}.{side}{path}"), message);
     }
+}
+
+/// Whether the schema is a plain field that is referred to only because a generator met it twice,
+/// as Zod 3's does. A copy of it reads better than a type called `X`.
+fn is_nameless(schema: &Value, place: &str) -> bool {
+    let (parent, _) = place.rsplit_once('/').unwrap_or_default();
+    let mut keywords = schema.as_object().into_iter().flat_map(Keywords::keys);
+    let is_scalar = matches!(
+        schema["type"].as_str(),
+        Some("string" | "number" | "integer" | "boolean")
+    );
+    is_scalar
+        && parent.ends_with("/properties")
+        && keywords.all(|it| match scope(it) {
+            Scope::Any => it == "type",
+            Scope::Note => !it.starts_with('$'),
+            Scope::Of(types) => !types.overlaps(JsonTypes::ARRAY | JsonTypes::OBJECT),
+        })
 }
 
 /// Replaces the spellings of drafts 4 to 7, of OpenAPI and of Gemini with those of 2020-12.

@@ -91,6 +91,10 @@ fn claim(mention: Mention<'_>) -> Option<Claim<'_>> {
         let (value, rest) = literal(word)?;
         return rest.is_empty().then_some(Claim { value, rest });
     }
+    // In "0 for the default of 100", the field's own default is another thing.
+    if before.trim_end_matches(" the").ends_with(" for") {
+        return None;
+    }
     let (value, rest) = literal(skip(mention.after, LINKS))?;
     let is_linked = strip(mention.after, LINKS).is_some() || !mention.phrase.is_ascii();
     let is_word = !value.quoted && value.text.starts_with(|it: char| it.is_ascii_alphabetic());

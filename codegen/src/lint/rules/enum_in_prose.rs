@@ -65,6 +65,9 @@ const HINTS: &[&str] = &[
     "accepts",
     "支持",
     "可以是",
+    "valid",
+    "allowed",
+    "supported",
     ":",
     "(",
 ];
@@ -95,6 +98,7 @@ const COMPOUND: &[&str] = &[
     "yyyy",
     "hh",
     "in the form",
+    "notation",
     "分隔",
     "隔开",
     "组合",
@@ -128,7 +132,9 @@ fn announced(prose: &Prose) -> Option<Vec<&str>> {
 /// With no announcement, only a list that cannot be ordinary words counts.
 fn hinted(prose: &Prose) -> Option<Vec<&str>> {
     prose.mentions(HINTS).find_map(|mention| {
-        let list = inline(skip(mention.after, &[":"]))?;
+        // In "Valid periods: ..", a noun comes between.
+        let after_noun = literal(mention.after).and_then(|(_, rest)| rest.strip_prefix(':'));
+        let list = inline(after_noun.unwrap_or(skip(mention.after, &[":"])))?;
         let is_punctuation = mention.phrase.len() == 1;
         let in_first_sentence = mention.lead_in().len() == mention.before.trim().len();
         let is_identifier = |value: &&str| value.starts_with(|it: char| it.is_ascii_lowercase());

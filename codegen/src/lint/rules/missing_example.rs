@@ -95,6 +95,7 @@ fn by_name(noun: &str, prose: &Prose) -> Option<&'static str> {
         "command" | "cmd" | "cmdline" => COMMAND,
         "pattern" | "regex" | "regexp" | "glob" => PATTERN,
         "expression" | "expr" | "selector" | "xpath" | "jsonpath" | "cron" | "sql" => EXPRESSION,
+        "until" if prose.says(&["condition", "event", "state"]) => return None,
         "date" | "datetime" | "time" | "since" | "until" | "deadline" => MOMENT,
         _ => return None,
     })

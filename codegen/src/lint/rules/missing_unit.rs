@@ -72,7 +72,7 @@ const DISTANCE: Quantity = Quantity {
 #[rustfmt::skip]
 const EXPLAINED: &[&str] = &[
     "number of", "unit", "units", "fraction", "ratio", "factor", "normalized", "normalised", "percent",
-    "percentage", "%", "单位", "次数", "个数", "条数",
+    "percentage", "%", "between 0 and 1", "单位", "次数", "个数", "条数",
 ];
 
 fn check(view: &FieldView) -> Option<Finding> {

@@ -13,7 +13,7 @@ use toolspec_codegen::model::{Model, Side};
 use toolspec_codegen::project::Project;
 use toolspec_codegen::source::SourceFile;
 use toolspec_codegen::validate::{Arena, Validator};
-use toolspec_suite::{Run, cases, checkout, cli, test_data};
+use toolspec_suite::{Run, cases, checkout, cli, corpus};
 
 fn awkward() -> PathBuf {
     checkout().join("tests/suite/tests/dialects/awkward.yaml")
@@ -129,19 +129,14 @@ fn each_dialect_obeys_its_client_and_admits_every_valid_call() {
 #[ignore = "needs the corpus"]
 fn each_dialect_of_the_corpus_obeys_its_client_or_the_lints_name_the_tool() {
     let mut named = [0; 9];
-    for entry in test_data().join("corpus").read_dir().unwrap() {
-        let listing = entry.unwrap().path();
-        if listing.extension().is_some_and(|it| it == "json") {
-            let specs = tempfile::tempdir().unwrap();
-            cli()
-                .arg("import")
-                .arg("--out")
-                .arg(specs.path())
-                .arg(&listing)
-                .succeed();
-            let counts = examine(specs.path());
-            named = std::array::from_fn(|at| named[at] + counts[at]);
-        }
+    for listing in corpus() {
+        let specs = tempfile::tempdir().unwrap();
+        cli()
+            .args(["import", "--out"])
+            .args([specs.path(), &listing])
+            .succeed();
+        let counts = examine(specs.path());
+        named = std::array::from_fn(|at| named[at] + counts[at]);
     }
     println!("{:?}", Client::ALL.iter().zip(named).collect::<Vec<_>>());
     // Naming a tool is for the few that no rewriting can mend.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
-use toolspec_suite::{Ran, Run, cases, checkout, cli, test_data};
+use toolspec_suite::{Ran, Run, cases, checkout, cli, corpus};
 
 fn diff(folder: &Path, args: &[&str]) -> Ran {
     cli().current_dir(folder).arg("diff").args(args).run()
@@ -132,14 +132,7 @@ fn specs_and_the_list_that_they_publish_do_not_differ() {
 #[test]
 #[ignore = "needs the corpus"]
 fn every_server_in_the_corpus_diffs_clean_against_its_import() {
-    let files = fs::read_dir(test_data().join("corpus"))
-        .unwrap()
-        .map(|it| it.unwrap().path());
-    let lists: Vec<_> = files
-        .filter(|it| it.extension().is_some_and(|it| it == "json"))
-        .collect();
-    assert!(!lists.is_empty());
-    for list in lists {
+    for list in corpus() {
         let folder = tempfile::tempdir().unwrap();
         let specs = folder.path().join("specs");
         cli()

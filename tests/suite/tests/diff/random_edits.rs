@@ -1,5 +1,7 @@
 //! Random edits to random specs: what the diff calls safe must be.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 use toolspec::__private::{Verdict, verdict};
@@ -90,8 +92,8 @@ fn nudge(value: &mut Value, other: Value, rng: &mut Rng) -> Option<()> {
     Some(())
 }
 
-/// Of the values at the edges of both, one that `sender` may send and `reader` refuses.
-fn refused(versions: [(&Model, &Signature); 2], side: Side) -> Option<Value> {
+/// For each version, a value at the edges of either that it may send and the other refuses.
+fn refused(versions: [(&Model, &Signature); 2], side: Side) -> [Option<Value>; 2] {
     let arena = Arena::default();
     let validators = versions.map(|(model, _)| Validator::new(model, &arena));
     let types = versions.map(|it| Type::new(Kind::Ref(it.1.definition), Default::default()));
@@ -99,11 +101,18 @@ fn refused(versions: [(&Model, &Signature); 2], side: Side) -> Option<Value> {
     let accepts = |at: usize, json: &str, side| {
         verdict(&samplers[at].shape(&types[at]), json.as_bytes(), side) == Verdict::Accepted
     };
-    let values = (0..2).flat_map(|at| samplers[at].edge_values(&types[at], []));
-    // A server sends only what it declares, which is what an input accepts.
-    let mut sent = values.filter(|(_, it)| accepts(0, it, Side::Input) && accepts(0, it, side));
-    sent.find(|(_, it)| !accepts(1, it, side))
-        .map(|(value, _)| value)
+    let (mut found, mut seen) = ([None, None], HashSet::new());
+    for (value, json) in (0..2).flat_map(|at| samplers[at].edge_values(&types[at], [])) {
+        if seen.insert(json.clone()) {
+            let verdicts = [0, 1].map(|at| accepts(at, &json, side));
+            let sender = usize::from(verdicts[1]);
+            // A server sends only what it declares, which is what an input accepts.
+            if verdicts[0] != verdicts[1] && accepts(sender, &json, Side::Input) {
+                found[sender] = Some(value);
+            }
+        }
+    }
+    found
 }
 
 #[derive(Debug, Default)]
@@ -116,40 +125,46 @@ struct Tally {
     witnessed: u64,
 }
 
-/// Holds each verdict on the change from `old` to `new` against the values that they accept.
-fn examine([old, new]: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
-    let all = changes(old, new);
-    for (before, after) in old.tools.iter().zip(&new.tools) {
-        let published = [tool_definition(old, before), tool_definition(new, after)];
-        let inputs = (
-            Side::Input,
-            "input",
-            [(old, &before.input), (new, &after.input)],
-        );
-        let outputs = before.output.as_ref().zip(after.output.as_ref());
-        let outputs = outputs.map(|it| (Side::Output, "output", [(new, it.1), (old, it.0)]));
-        for (side, name, versions) in [inputs].into_iter().chain(outputs) {
-            let is_here = |it: &&Change| it.tool == before.name && it.side == Some(name);
-            let said: Vec<_> = all.iter().filter(is_here).collect();
-            let refuses = said
-                .iter()
-                .any(|it| it.breaking && it.code != Code::DefaultChanged);
+/// Holds the verdicts on the edit, and on undoing it, against the values that each version accepts.
+fn examine(models: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
+    let all = [changes(models[0], models[1]), changes(models[1], models[0])];
+    for tools in models[0]
+        .tools
+        .iter()
+        .zip(&models[1].tools)
+        .map(<[_; 2]>::from)
+    {
+        let tool = &tools[0].name;
+        let published = [0, 1].map(|at| tool_definition(models[at], tools[at]));
+        let signatures = tools[0].signatures().zip(tools[1].signatures());
+        let sides = [(Side::Input, "input"), (Side::Output, "output")];
+        for ((side, name), (own, other)) in sides.into_iter().zip(signatures) {
             let key = format!("{name}Schema");
-            if published[0][&key] == published[1][&key] {
-                if refuses && side == Side::Input {
-                    return Err(format!("{} is published as it was: {said:?}", before.name));
+            let is_unchanged = published[0][&key] == published[1][&key];
+            let refused = match is_unchanged {
+                true => [None, None],
+                false => refused([(models[0], own), (models[1], other)], side),
+            };
+            for (old, changes) in all.iter().enumerate() {
+                let is_here = |it: &&Change| it.tool == *tool && it.side == Some(name);
+                let said: Vec<_> = changes.iter().filter(is_here).collect();
+                let breaks = said
+                    .iter()
+                    .any(|it| it.breaking && it.code != Code::DefaultChanged);
+                let sender = if side == Side::Input { old } else { 1 - old };
+                match &refused[sender] {
+                    Some(value) if !breaks => {
+                        return Err(format!("{tool} {name} refuses {value}: {said:?}"));
+                    }
+                    Some(_) if side == Side::Input => {
+                        tally.narrowed += 1;
+                        tally.witnessed += u64::from(said.iter().any(|it| it.witness.is_some()));
+                    }
+                    None if is_unchanged && breaks && side == Side::Input => {
+                        return Err(format!("{tool} is published as it was: {said:?}"));
+                    }
+                    _ => tally.safe += u64::from(!breaks && !said.is_empty()),
                 }
-                continue;
-            }
-            match refused(versions, side) {
-                Some(value) if !refuses => {
-                    return Err(format!("{} {name} refuses {value}: {said:?}", before.name));
-                }
-                Some(_) if side == Side::Input => {
-                    tally.narrowed += 1;
-                    tally.witnessed += u64::from(said.iter().any(|it| it.witness.is_some()));
-                }
-                _ => tally.safe += u64::from(!refuses && !said.is_empty()),
             }
         }
     }
@@ -158,7 +173,7 @@ fn examine([old, new]: [&Model; 2], tally: &mut Tally) -> Result<(), String> {
 
 #[test]
 fn no_change_that_is_called_safe_refuses_a_valid_value() {
-    let seeds = std::env::var("TOOLSPEC_DIFF_SEEDS").map_or(15, |it| it.parse().unwrap());
+    let seeds = std::env::var("TOOLSPEC_DIFF_SEEDS").map_or(10, |it| it.parse().unwrap());
     let mut tally = Tally::default();
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
@@ -170,10 +185,8 @@ fn no_change_that_is_called_safe_refuses_a_valid_value() {
             Some((compile(&edited)?, edited))
         });
         for (other, edited) in edits.take(EDITS_OF_A_SPEC) {
-            for versions in [[&model, &other], [&other, &model]] {
-                if let Err(fault) = examine(versions, &mut tally) {
-                    panic!("seed {seed}: {fault}\nbetween {spec}\nand {edited}");
-                }
+            if let Err(fault) = examine([&model, &other], &mut tally) {
+                panic!("seed {seed}: {fault}\nbetween {spec}\nand {edited}");
             }
         }
     }

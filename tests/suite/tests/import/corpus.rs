@@ -4,21 +4,17 @@ use std::collections::HashSet;
 use std::fs;
 
 use serde_json::{Value, json};
-use toolspec_suite::{Batch, Query, test_data};
+use toolspec_suite::{Batch, Query, corpus};
 
 use crate::import;
 use crate::meaning::{assert_kept, published};
 
 fn servers() -> Vec<Vec<Value>> {
-    let entries = fs::read_dir(test_data().join("corpus")).unwrap();
-    let mut paths: Vec<_> = entries.map(|it| it.unwrap().path()).collect();
-    paths.retain(|it| it.extension().is_some_and(|it| it == "json"));
-    paths.sort();
     let read = |path| {
         let mut listing: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
         serde_json::from_value(listing["tools"].take()).unwrap()
     };
-    let servers: Vec<Vec<Value>> = paths.iter().map(read).collect();
+    let servers: Vec<Vec<Value>> = corpus().into_iter().map(read).collect();
     assert_eq!(servers.iter().map(Vec::len).sum::<usize>(), 509);
     servers
 }
@@ -51,7 +47,14 @@ fn texts(schema: &Value) -> HashSet<&str> {
 fn what_is_said_of_each_tool_survives() {
     let mut lost = Vec::new();
     for tools in servers() {
-        for (old, new) in tools.iter().zip(published(&import(&json!(tools)).model)) {
+        let model = import(&json!(tools)).model;
+        // Where a named type is inlined, the field's description stands in place of the type's.
+        let named = model
+            .definitions
+            .iter()
+            .filter(|it| it.declared_name().is_some());
+        let of_types: HashSet<_> = named.filter_map(|it| it.ty.docs.text()).collect();
+        for (old, new) in tools.iter().zip(published(&model)) {
             for key in ["name", "title", "description", "icons", "_meta"] {
                 assert_eq!(old[key], new[key], "{}", old["name"]);
             }
@@ -60,6 +63,7 @@ fn what_is_said_of_each_tool_survives() {
             }
             for key in ["inputSchema", "outputSchema"] {
                 let missing = &texts(&old[key]) - &texts(&new[key]);
+                let missing = &missing - &of_types;
                 lost.extend(
                     missing
                         .iter()

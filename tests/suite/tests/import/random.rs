@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::import;
-use crate::meaning::assert_kept;
+use crate::meaning::{assert_kept, judge};
 
 const TYPES: [&str; 9] = [
     "object", "object", "object", "array", "string", "integer", "number", "boolean", "null",
@@ -155,8 +155,17 @@ fn random_schemas_keep_their_meaning() {
     let mut verdicts = [0, 0];
     for seed in 0..count {
         let tools = [tool(seed)];
-        let imported = import(&json!(tools));
-        for trial in assert_kept(&tools, &imported.model, 40) {
+        let model = match import::model_from_json(&tools[0].to_string()) {
+            Ok(model) => model,
+            Err(error) => {
+                let (judge, rng) = (judge(&tools[0]["inputSchema"]), &mut Rng::with_seed(seed));
+                let accepts_none = (0..200).all(|_| !judge.is_valid(&value(rng)));
+                let says_so = error.to_string().ends_with("accepts none");
+                assert!(accepts_none && says_so, "{error:#}\n{}", tools[0]);
+                continue;
+            }
+        };
+        for trial in assert_kept(&tools, &model, 40) {
             verdicts[usize::from(trial.valid)] += 1;
         }
     }
