@@ -45,6 +45,7 @@ class Schema:
     def _validator(self) -> Any:
         keywords = {
             "additionalProperties": _on_object(self._additional_properties),
+            "dependencies": _on_object(_dependencies),
             "dependentRequired": _on_object(_dependent_required),
             "format": _format,
             "multipleOf": _multiple_of,
@@ -159,12 +160,17 @@ def _prepared(document: Any) -> Any:
                 schema[name] = list(map(_reportable, rule))
             elif name in {
                 "$defs",
+                "definitions",
+                "dependencies",
                 "dependentSchemas",
                 "patternProperties",
                 "properties",
             }:
                 schema[name] = {key: _reportable(it) for key, it in rule.items()}
         pending.extend(DRAFT202012.subresources_of(schema))
+        # Of the older drafts' keywords, the other languages enforce this one.
+        dependencies = schema.get("dependencies", {}).values()
+        pending.extend(it for it in dependencies if isinstance(it, dict))
     return document
 
 
@@ -191,6 +197,13 @@ def _dependent_required(validator: Any, rule: Any, value: Any, schema: Any) -> _
     for key, keys in rule.items():
         if key in value:
             yield from _required(validator, keys, value, schema)
+
+
+def _dependencies(validator: Any, rule: Any, value: Any, schema: Any) -> _Errors:
+    for key, needs in rule.items():
+        if key in value:
+            subschema = {"required": needs} if isinstance(needs, list) else needs
+            yield from validator.descend(value, subschema)
 
 
 def _property_names(validator: Any, rule: Any, value: Any, schema: Any) -> _Errors:

@@ -51,6 +51,8 @@ func flatten(all []violation, failure *jsonschema.ValidationError) []violation {
 		return all
 	case *fault.Required:
 		return atKeys(failed.Missing, "required", "required field is missing")
+	case *fault.Dependency:
+		return atKeys(failed.Missing, "required", "required field is missing")
 	case *fault.DependentRequired:
 		return atKeys(failed.Missing, "dependentRequired", "required field is missing")
 	case *fault.AdditionalProperties:
