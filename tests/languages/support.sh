@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../support.sh"
 
 language=$(basename "$(dirname "$0")")
 # shellcheck disable=SC2034 # for the caller
-here=$PWD/tests/languages/$language work=$target/languages/$language
+here=$PWD/tests/languages/$language work=$target/tools/$language-packages
 export CHECKOUT=$PWD SETS=$target/languages/sets
 mkdir -p "$work"
 

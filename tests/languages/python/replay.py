@@ -5,13 +5,32 @@ import json
 import sys
 import warnings
 from collections.abc import Iterator
+from enum import Enum
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 SHOWN_FAULTS = 10
+
+
+def seen(value: Any) -> Any:
+    """What code that reads `value` finds in it, with defaults and without nulls."""
+    if isinstance(value, RootModel):
+        return seen(value.root)
+    if isinstance(value, BaseModel):
+        fields = type(value).model_fields.items()
+        value = {
+            name if it.alias is None else it.alias: getattr(value, name)
+            for name, it in fields
+        } | (value.model_extra or {})
+    if isinstance(value, dict):
+        entries = value.items()
+        return {key: seen(it) for key, it in entries if not isinstance(it, Enum | None)}
+    if isinstance(value, list | tuple):
+        return list(map(seen, value))
+    return float(value) if type(value) is int and abs(value) >= 2**64 else value
 
 
 def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:
@@ -40,6 +59,8 @@ def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:
     if not call["ok"]:
         yield "accepted"
         return
+    if seen(value) != seen(json.loads(call["value"])):
+        yield f"read as {value!r}"
     if model.model_validate(json.loads(call["json"])) != value:
         yield "read otherwise when parsed first"
     call["json"] = value.model_dump_json()

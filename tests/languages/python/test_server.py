@@ -71,8 +71,6 @@ async def test_a_server_lists_and_refuses_what_rust_does(name: str) -> None:
 class Reports(Unfinished):
     async def report(self, args: traps.ReportArgs, ctx: Context) -> traps.Report:
         report = traps.Report(page=traps.Page(), price=19.99, word="héllo")
-        if args.mode == "slow":
-            await anyio.sleep_forever()
         if args.mode == "crash":
             raise OSError("the secret")
         if args.mode == "busy":
@@ -80,6 +78,9 @@ class Reports(Unfinished):
         if args.mode == "invalid":
             return report.model_copy(update={"price": 0.001})
         return report
+
+    async def wait(self, args: traps.WaitArgs, ctx: Context) -> None:
+        await anyio.sleep_forever()
 
     async def counts(self, args: traps.Counts, ctx: Context) -> traps.Counts:
         return {key: count + 1 for key, count in args.items()}
@@ -117,7 +118,6 @@ async def test_tools_are_served_beside_the_servers_own() -> None:
     ("mode", "code", "retryable"),
     [
         ("busy", "busy", True),
-        ("slow", "timeout", True),
         ("crash", "internal", False),
         ("invalid", "internal", False),
     ],
@@ -128,6 +128,13 @@ async def test_a_failure_has_a_code(mode: str, code: str, retryable: bool) -> No
             await Client(session).report(traps.ReportArgs(mode=mode))
     assert (error.value.code, error.value.retryable) == (code, retryable)
     assert "secret" not in str(error.value)
+
+
+async def test_a_handler_is_stopped_at_the_tools_timeout() -> None:
+    async with mcp.Client(reports()) as session:
+        with pytest.raises(ToolError) as error:
+            await Client(session).wait()
+    assert (error.value.code, error.value.retryable) == ("timeout", True)
 
 
 async def test_a_token_must_hold_the_tools_scopes() -> None:
@@ -170,9 +177,10 @@ async def test_the_client_reads_outputs_open_and_checks_both_ways() -> None:
     answers: list[Any] = []
 
     async def list_tools(ctx: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[types.Tool(**traps.TOOLS["report"].definition)]
-        )
+        definition = traps.TOOLS["report"].definition
+        # The SDK's own check cannot read this field's pattern.
+        del definition["outputSchema"]["properties"]["word"]
+        return types.ListToolsResult(tools=[types.Tool(**definition)])
 
     async def call_tool(ctx: Context, params: object) -> Any:
         return answers.pop(0)

@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 const shownFaults = 10
@@ -91,12 +93,36 @@ func replayLine(set string, line []byte, sent *bytes.Buffer) error {
 			return fmt.Errorf("read, but then not valid: %w", err)
 		}
 	}
+	// Filling in defaults may break a rule, which sees a value before that.
+	if filled, err := parse(c.Name, []byte(c.Value)); err == nil {
+		if err := compareGetters(reflect.ValueOf(value), reflect.ValueOf(filled)); err != nil {
+			return err
+		}
+	}
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
 	c.JSON = string(text)
 	return json.NewEncoder(sent).Encode(c)
+}
+
+// compareGetters holds the defaults that are Go literals to those that Rust filled in.
+func compareGetters(value, filled reflect.Value) error {
+	if value.Kind() != reflect.Struct || value.Type() != filled.Type() {
+		return nil
+	}
+	for i := range value.NumMethod() {
+		if name := value.Type().Method(i).Name; strings.HasPrefix(name, "Get") {
+			ours := reflect.Indirect(value.Method(i).Call(nil)[0])
+			theirs := reflect.Indirect(filled.Method(i).Call(nil)[0])
+			isScalar := ours.Kind() <= reflect.Float64 || ours.Kind() == reflect.String
+			if isScalar && !ours.Equal(theirs) {
+				return fmt.Errorf("%s gives %v, not %v", name, ours, theirs)
+			}
+		}
+	}
+	return nil
 }
 
 func compareIssues(c call, err error, withCodes bool) error {
@@ -119,9 +145,14 @@ func compareIssues(c call, err error, withCodes bool) error {
 		}
 		return nil
 	}
+	// To Go's library, the members of a oneOf that too many fit have still evaluated their keys.
+	failsOneOf := slices.ContainsFunc(c.Issues, func(it issue) bool { return it.Code == "oneOf" })
 	distinct := func(issues []issue) map[issue]bool {
 		found := map[issue]bool{}
 		for _, it := range issues {
+			if failsOneOf && it.Code == "unevaluatedProperties" {
+				continue
+			}
 			if !withCodes {
 				it.Code = ""
 			}

@@ -103,12 +103,9 @@ func TestAServerRefusesWhatRustDoes(t *testing.T) {
 // reports handles some of the tools of traps.
 type reports struct{ toolsmcp.Handler }
 
-func (reports) Report(ctx context.Context, args traps.ReportArgs) (traps.Report, error) {
+func (reports) Report(_ context.Context, args traps.ReportArgs) (traps.Report, error) {
 	report := traps.Report{Price: 19.99, Word: toolspec.Ptr("héllo")}
 	switch args.GetMode() {
-	case "slow":
-		<-ctx.Done()
-		return report, ctx.Err()
 	case "crash":
 		panic("the secret")
 	case "fail":
@@ -121,6 +118,11 @@ func (reports) Report(ctx context.Context, args traps.ReportArgs) (traps.Report,
 		report.Price = 0.001
 	}
 	return report, nil
+}
+
+func (reports) Wait(ctx context.Context, _ traps.WaitArgs) ([]mcp.Content, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
 }
 
 func (reports) Counts(_ context.Context, args traps.CountsArgs) (traps.CountsOutput, error) {
@@ -163,7 +165,6 @@ func TestAFailureHasACodeAndKeepsItsSecrets(t *testing.T) {
 	}
 	for mode, want := range map[string]toolspec.ToolError{
 		"busy":    {Code: "busy", Retryable: true},
-		"slow":    {Code: "timeout", Retryable: true},
 		"crash":   {Code: "internal"},
 		"fail":    {Code: "internal"},
 		"invalid": {Code: "internal"},
@@ -173,6 +174,12 @@ func TestAFailureHasACodeAndKeepsItsSecrets(t *testing.T) {
 		equal(t, toolspec.ToolError{Code: failure.Code, Retryable: failure.Retryable}, want)
 	}
 	equal(t, as[*toolspec.Refusal](t, report("refuse")), toolspec.InvalidArgument("$.mode", "not today"))
+}
+
+func TestAHandlerIsStoppedAtTheToolsTimeout(t *testing.T) {
+	_, err := toolsmcp.NewClient(inMemory(t, toolsmcp.NewServer(reports{}))).Wait(t.Context(), traps.WaitArgs{})
+	failure := as[*toolspec.ToolError](t, err)
+	equal(t, failure.Code == "timeout" && failure.Retryable, true)
 }
 
 // bearer sends itself as the token of each request.

@@ -15,6 +15,7 @@ tools:
       listed: { enum: [-1, 1e2, 18446744073709551615, 1e30], default: 100 }
       whole: { enum: [1.0, 2], default: 1 }
       long: { type: string, maxLength: 18446744073709551615, optional: true }
+      apart: { type: array, items: any, uniqueItems: true, optional: true }
       ruled: { schema: { multipleOf: 0.1, maximum: 9007199254740993 }, optional: true }
   extreme_patterns:
     description: What one engine or another reads otherwise, or not at all.

@@ -70,9 +70,11 @@ tools:
     description: An input and an output that are maps.
     input: Counts
     output: Counts
+  wait:
+    description: Its handler never answers.
+    timeout: 10ms
   report:
     description: An output that is a declared type, read open.
-    timeout: 100ms
     scopes: [reports]
     input: { mode: { type: string, default: plain } }
     output: Report

@@ -212,14 +212,16 @@ fn keywords() -> Result<Set> {
     let mut files = json_files(&suite())?;
     // It has formats unchecked, and here they are checked.
     files.retain(|file| stem(file) != "format");
-    files.push(suite().join("optional/ecmascript-regex.json"));
+    for name in ["anchor", "dependencies-compatibility", "dynamicRef", "ecmascript-regex", "id", "non-bmp-regex", "refOfUnknownKeyword", "unknownKeyword"] {
+        files.push(suite().join(format!("optional/{name}.json")));
+    }
     let mut tools = Vec::new();
     for file in files {
-        for (index, group) in suite_groups(&file)?.iter().enumerate() {
+        for group in &suite_groups(&file)? {
             if SchemaRule::check_document(&group["schema"]).is_ok() {
                 let field = json!({ "schema": group["schema"] });
                 tools.push((
-                    format!("{}_{index}", stem(&file)),
+                    format!("{}_{}", stem(&file), tools.len()),
                     field,
                     tests_of(group).cloned().collect(),
                 ));
