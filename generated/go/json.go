@@ -43,7 +43,7 @@ func ValidateOutcome(v Outcome) error {
 
 var shapeLevel = shape.Strings("debug", "info", "warn", "error")
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v Level) MarshalJSON() ([]byte, error) {
 	return shapeLevel.Marshal(&v)
 }
@@ -66,7 +66,7 @@ var shapeLogFilter = shape.Object(
 	shape.Optional("path", shape.String().MinLength(1).MaxLength(1024)),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v LogFilter) MarshalJSON() ([]byte, error) {
 	return shapeLogFilter.Marshal(&v)
 }
@@ -89,7 +89,7 @@ var shapeLogEntry = shape.Object(
 	shape.Required("text", shape.String()),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v LogEntry) MarshalJSON() ([]byte, error) {
 	return shapeLogEntry.Marshal(&v)
 }
@@ -109,7 +109,7 @@ var shapeSkippedFile = shape.Object(
 	shape.Required("reason", shape.String()),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v SkippedFile) MarshalJSON() ([]byte, error) {
 	return shapeSkippedFile.Marshal(&v)
 }
@@ -126,7 +126,7 @@ func (v SkippedFile) Validate() error {
 
 var shapeCount = shape.Integer().Minimum("0")
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v Count) MarshalJSON() ([]byte, error) {
 	return shapeCount.Marshal(&v)
 }
@@ -146,7 +146,7 @@ var shapeBackoffFixed = shape.Object(
 	shape.Required("delay_ms", shape.Integer().Minimum("0").Maximum("10000")),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v BackoffFixed) MarshalJSON() ([]byte, error) {
 	return shapeBackoffFixed.Marshal(&v)
 }
@@ -166,7 +166,7 @@ var shapeBackoffExponential = shape.Object(
 	shape.Required("initial_ms", shape.Integer().Minimum("1").Maximum("5000")),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v BackoffExponential) MarshalJSON() ([]byte, error) {
 	return shapeBackoffExponential.Marshal(&v)
 }
@@ -183,7 +183,7 @@ func (v BackoffExponential) Validate() error {
 
 var shapeOutcomeExited = shape.Object(shape.Tag("kind", `"exited"`), shape.Required("code", shape.Integer()))
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v OutcomeExited) MarshalJSON() ([]byte, error) {
 	return shapeOutcomeExited.Marshal(&v)
 }
@@ -203,7 +203,7 @@ var shapeOutcomeSignaled = shape.Object(
 	shape.Required("signal", shape.Integer()),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v OutcomeSignaled) MarshalJSON() ([]byte, error) {
 	return shapeOutcomeSignaled.Marshal(&v)
 }
@@ -223,7 +223,7 @@ var shapeOutcomeTimedOut = shape.Object(
 	shape.Required("after_seconds", shape.Number()),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v OutcomeTimedOut) MarshalJSON() ([]byte, error) {
 	return shapeOutcomeTimedOut.Marshal(&v)
 }
@@ -246,7 +246,7 @@ var shapeExecCommandArgs = shape.Object(
 	shape.Optional("backoff", shapeBackoff),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v ExecCommandArgs) MarshalJSON() ([]byte, error) {
 	return shapeExecCommandArgs.Marshal(&v)
 }
@@ -269,7 +269,7 @@ var shapeExecCommandOutput = shape.Object(
 	shape.Required("attempts", shape.Integer().Minimum("1")),
 ).InOutput()
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v ExecCommandOutput) MarshalJSON() ([]byte, error) {
 	return shapeExecCommandOutput.Marshal(&v)
 }
@@ -294,7 +294,7 @@ var shapeSearchLogsArgs = shape.Object(
 	shape.Optional("cursor", shape.String().MaxLength(4200)),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v SearchLogsArgs) MarshalJSON() ([]byte, error) {
 	return shapeSearchLogsArgs.Marshal(&v)
 }
@@ -315,7 +315,7 @@ var shapeSearchLogsOutput = shape.Object(
 	shape.Required("skipped", shape.Array(shapeSkippedFile).MaxItems(20)),
 ).InOutput()
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v SearchLogsOutput) MarshalJSON() ([]byte, error) {
 	return shapeSearchLogsOutput.Marshal(&v)
 }
@@ -339,7 +339,7 @@ var shapeSummarizeLogsArgs = shape.Object(
 	shape.Optional("top", shape.Integer().Minimum("0").Maximum("50")),
 )
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v SummarizeLogsArgs) MarshalJSON() ([]byte, error) {
 	return shapeSummarizeLogsArgs.Marshal(&v)
 }
@@ -364,7 +364,7 @@ var shapeSummarizeLogsOutput = shape.Object(
 	shape.Required("skipped", shape.Array(shapeSkippedFile).MaxItems(20)),
 ).InOutput()
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v SummarizeLogsOutput) MarshalJSON() ([]byte, error) {
 	return shapeSummarizeLogsOutput.Marshal(&v)
 }
@@ -387,7 +387,7 @@ var shapeLevelCounts = shape.Object(
 	shape.Required("unmarked", shapeCount),
 ).InOutput()
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v LevelCounts) MarshalJSON() ([]byte, error) {
 	return shapeLevelCounts.Marshal(&v)
 }
@@ -407,7 +407,7 @@ var shapeFrequentMessage = shape.Object(
 	shape.Required("count", shapeCount),
 ).InOutput()
 
-// MarshalJSON leaves out the fields that are not set. It does not check v.
+// MarshalJSON writes v as it is sent, without checking it.
 func (v FrequentMessage) MarshalJSON() ([]byte, error) {
 	return shapeFrequentMessage.Marshal(&v)
 }

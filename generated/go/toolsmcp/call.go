@@ -64,12 +64,12 @@ func callForOutput[Output any](ctx context.Context, session *mcp.ClientSession, 
 	if err != nil {
 		return none, fmt.Errorf("%s: %w", name, err)
 	}
-	output, err := outputOf(name, result)
-	if err != nil {
-		// A refusal is not wrapped, or it would pass for one of the arguments.
-		return none, fmt.Errorf("%s: %w: %v", name, ErrInvalidOutput, err)
+	parsed, err := outputOf(name, result)
+	if output, ok := parsed.(Output); ok {
+		return output, nil
 	}
-	return output.(Output), nil
+	// A refusal is not wrapped, or it would pass for one of the arguments.
+	return none, fmt.Errorf("%s: %w: %v", name, ErrInvalidOutput, err)
 }
 
 func call(ctx context.Context, session *mcp.ClientSession, name string, args json.Marshaler, opts []CallOption) (*mcp.CallToolResult, error) {

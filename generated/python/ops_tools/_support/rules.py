@@ -24,7 +24,16 @@ from .formats import has_format
 from .kinds import Handler
 from .patterns import Pattern
 from .reading import Reading, current
-from .values import Wired, first_repeat, identity, is_multiple, is_number, plain, shown
+from .values import (
+    Wired,
+    as_read,
+    first_repeat,
+    identity,
+    is_multiple,
+    is_number,
+    plain,
+    shown,
+)
 
 _NUMBER_RULES = (
     ("minimum", operator.ge, "at least"),
@@ -131,7 +140,7 @@ class Rules:
     def _number_faults(self, number: float) -> Iterator[Fault]:
         for name, holds, relation in _NUMBER_RULES:
             bound = getattr(self, name)
-            if bound is not None and not holds(number, bound):
+            if bound is not None and not holds(as_read(number), bound):
                 message = f"must be {relation} {bound}, got {shown(number)}"
                 yield Fault(to_camel(name), message)
 

@@ -6,10 +6,12 @@ from __future__ import annotations
 import enum
 import json
 import re
+import sys
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any, Final, TypeGuard
 
+_EXACT = 2**127
 _SHOWN_LENGTH = 48
 _KEY_LENGTH = 200
 _BARE_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -68,6 +70,11 @@ def is_number(value: object) -> TypeGuard[int | float]:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
+def as_read(number: float) -> float:
+    """`number` as the other languages hold it: past 128 bits, the nearest double."""
+    return float(number) if _EXACT <= abs(number) <= sys.float_info.max else number
+
+
 def identity(value: Any) -> Hashable:
     """The same for equal plain values: `1` and `1.0`, but not `1` and `True`."""
     if isinstance(value, dict):
@@ -76,7 +83,9 @@ def identity(value: Any) -> Hashable:
         return (list, *map(identity, value))
     if isinstance(value, bool):
         return (bool, value)
-    return value if isinstance(value, str | int | float | None) else (object, id(value))
+    if isinstance(value, int | float):
+        return as_read(value)
+    return value if isinstance(value, str | None) else (object, id(value))
 
 
 def first_repeat(items: list[Any]) -> tuple[int, int] | None:
@@ -92,7 +101,7 @@ def is_multiple(value: float, divisor: float) -> bool:
     """Fractions divide as the decimals that they print as: `0.01` divides `19.99`."""
     if divisor % 1 == 0:
         return Fraction(value) % Fraction(divisor) == 0
-    exact = value % 1 == 0 and abs(value) < 2**127
+    exact = value % 1 == 0 and abs(value) < _EXACT
     return Fraction(value if exact else str(value)) % Fraction(str(divisor)) == 0
 
 

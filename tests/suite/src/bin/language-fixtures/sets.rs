@@ -212,7 +212,16 @@ fn keywords() -> Result<Set> {
     let mut files = json_files(&suite())?;
     // It has formats unchecked, and here they are checked.
     files.retain(|file| stem(file) != "format");
-    for name in ["anchor", "dependencies-compatibility", "dynamicRef", "ecmascript-regex", "id", "non-bmp-regex", "refOfUnknownKeyword", "unknownKeyword"] {
+    for name in [
+        "anchor",
+        "dependencies-compatibility",
+        "dynamicRef",
+        "ecmascript-regex",
+        "id",
+        "non-bmp-regex",
+        "refOfUnknownKeyword",
+        "unknownKeyword",
+    ] {
         files.push(suite().join(format!("optional/{name}.json")));
     }
     let mut tools = Vec::new();
