@@ -12,11 +12,8 @@ use crate::{codes, naming};
 /// Type names become file names, which most systems limit to 255 bytes.
 pub(super) const MAX_NAME_LENGTH: usize = 128;
 
-/// Python's keywords, and the modules that a generated package would hide from itself.
-const RESERVED_IN_PYTHON: &str = "False None True and as assert async await break class continue \
-    def del elif else except finally for from global if import in is lambda nonlocal not or pass \
-    raise return try while with yield asyncio collections dataclasses datetime decimal enum \
-    functools json math mcp os pydantic pydantic_core re sys types typing";
+/// Python's keywords, its standard modules, and what a generated package depends on.
+const RESERVED_IN_PYTHON: &str = include_str!("reserved-in-python.txt");
 
 /// Reads one file's document. `None` if it is no spec of this version.
 pub(crate) fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<FileSpec> {
@@ -182,8 +179,11 @@ fn check_python_package(name: &str) -> Result<(), &'static str> {
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if !is_importable {
         Err("it must start with a letter, and have only letters, digits and inner underscores")
-    } else if RESERVED_IN_PYTHON.split(' ').any(|word| word == name) {
-        Err("that is a Python keyword, or a module that the package needs")
+    } else if RESERVED_IN_PYTHON
+        .split_whitespace()
+        .any(|word| word == name)
+    {
+        Err("Python has a keyword or a module of that name; add `_tools` to it")
     } else {
         Ok(())
     }
