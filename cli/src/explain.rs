@@ -58,7 +58,9 @@ fn page(code: &str) -> Result<String, Usage> {
     Err(Usage(
         match nearest(code, summaries().map(|(code, _)| code)) {
             Some(meant) => format!("unknown code {code:?}, did you mean `{meant}`?"),
-            None => format!("unknown code {code:?}; `toolspec explain` lists them"),
+            None => format!(
+                "unknown code {code:?}; `toolspec explain` lists those of `check`, and docs/evolving.md those of `diff`"
+            ),
         },
     ))
 }

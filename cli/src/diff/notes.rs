@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::ptr;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 use toolspec_codegen::emit::schema::description;
 use toolspec_codegen::json::canonical;
@@ -67,6 +68,9 @@ pub fn compare(tool: &str, side: Side, ends: [End<'_>; 2]) -> Vec<Change> {
                 }
             }
         }
+        if let Some(message) = difference("argument order of Rust's `new`", new_arguments(&ends)) {
+            note(None, Code::Renamed, message, false);
+        }
         for field in old.view.fields() {
             let Some(other) = new.view.field(&field.name) else {
                 continue;
@@ -93,6 +97,19 @@ pub fn compare(tool: &str, side: Side, ends: [End<'_>; 2]) -> Vec<Change> {
         }
     }
     changes
+}
+
+/// The fields that both versions require, as each orders them. Swapped, they may still compile.
+fn new_arguments(ends: &[End<'_>; 2]) -> [Option<String>; 2] {
+    let names = ends.each_ref().map(|end| {
+        let fields = end.view.fields().iter();
+        let required = fields.filter(|it| it.presence == Presence::Required && !it.fixed_tag);
+        required.map(|it| &it.name).collect::<IndexSet<_>>()
+    });
+    [0, 1].map(|at| {
+        let shared: Vec<_> = names[at].intersection(&names[1 - at]).collect();
+        Some(format!("{shared:?}"))
+    })
 }
 
 /// What became of a field's default, and whether a call that relied on it now means something else.

@@ -41,7 +41,7 @@ pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
         changes: Vec::new(),
     };
     if extent == Extent::Specs {
-        comparison.changes = server_changes([&old.server, &new.server]);
+        comparison.changes = server_changes([old, new]);
     }
     let mut unpaired: HashMap<&str, &Tool> = new.tools.iter().map(|it| (&*it.name, it)).collect();
     for tool in &old.tools {
@@ -232,7 +232,13 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn server_changes(servers @ [old, new]: [&Server; 2]) -> Vec<Change> {
+fn server_changes(models: [&Model; 2]) -> Vec<Change> {
+    let servers @ [old, new] = models.map(|it| &it.server);
+    let package = |subject, read: fn(&Model) -> Option<&String>| {
+        read(models[0])?;
+        let message = difference(subject, models.map(read))?;
+        Some(Change::new("", Code::Renamed, message))
+    };
     let text = |subject, read: fn(&Server) -> Option<&String>| {
         let message = difference(subject, servers.map(|it| read(it).map(quoted)))?;
         Some(Change::new("", Code::TextChanged, message))
@@ -245,6 +251,8 @@ fn server_changes(servers @ [old, new]: [&Server; 2]) -> Vec<Change> {
         text("instructions", |it| {
             it.instructions.as_ref().map(|it| &it.value)
         }),
+        package("Python package", |it| it.python_package.as_ref()),
+        package("Go module", |it| it.go_module.as_ref()),
         difference("repair", servers.map(|it| Some(it.repair))).map(|it| setting(it, old.repair)),
     ];
     for key in old

@@ -301,6 +301,25 @@ fn types_are_followed_through_names_and_recursion() {
 }
 
 #[test]
+fn what_only_generated_code_notices_is_listed() {
+    let spec = |package, fields| {
+        let generate = format!("generate: {{ python: {{ package: {package} }} }}");
+        let tools = format!("tools: {{ t: {{ input: {{ {fields} }} }} }}");
+        let project = project(format!("toolspec: 1\n{generate}\n{tools}"));
+        project.model.unwrap()
+    };
+    let old = spec("one", "from: string, to: string");
+    let new = spec("two", "to: string, from: string");
+    assert_eq!(
+        summary(&changes(&old, &new)),
+        [
+            "renamed $ Python package changed from one to two",
+            r#"renamed $ argument order of Rust's `new` changed from ["from", "to"] to ["to", "from"]"#,
+        ]
+    );
+}
+
+#[test]
 fn types_that_double_at_each_level_are_compared_once() {
     let doubling = |last| {
         let link = |it| format!("T{it}: {{ properties: {{ a: T{0}, b: T{0} }} }}, ", it + 1);
