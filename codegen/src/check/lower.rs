@@ -305,6 +305,10 @@ impl<'a> Lowering<'a> {
                  write `{ type: string, description: .. }` to describe it",
             ),
             Some(meant) => error(format!("{message}, did you mean {}?", quoted(meant))),
+            None if name.starts_with(char::is_lowercase) => error(message).help(format!(
+                "declare it under `types`; or if this is a fixed value, write {}",
+                quoted(&format!("{{ const: {name} }}")),
+            )),
             None => error(message).help(
                 "declare it under `types`, or use `string`, \
                  `integer`, `number`, `boolean` or `any`",

@@ -88,11 +88,6 @@ impl Model {
         (0..).map(DefinitionId).zip(&self.definitions)
     }
 
-    /// The tools of the group at this index.
-    pub fn tools_in(&self, group: usize) -> impl Iterator<Item = &Tool> {
-        self.tools.iter().filter(move |tool| tool.group == group)
-    }
-
     /// `ty`, then each type that it refers to in turn. A value must satisfy them all.
     pub fn chain<'a>(&'a self, ty: &'a Type) -> impl Iterator<Item = &'a Type> {
         std::iter::successors(Some(ty), |ty| match ty.kind {

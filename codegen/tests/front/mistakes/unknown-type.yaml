@@ -12,3 +12,6 @@ tools:
   count:
     input:
       level:Level
+  draw:
+    input:
+      kind: circle
