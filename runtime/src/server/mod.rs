@@ -31,7 +31,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use serde_json::Value;
+use serde::Serialize;
 use tokio::sync::Semaphore;
 
 pub use self::builder::{ServerBuilder, ServerSpec, ToolSpec};
@@ -167,7 +167,7 @@ impl Server {
     /// # Panics
     ///
     /// Outside a tokio runtime.
-    pub async fn call(&self, tool: &str, arguments: Value) -> Result<Reply, ToolError> {
+    pub async fn call(&self, tool: &str, arguments: impl Serialize) -> Result<Reply, ToolError> {
         self.call_with(tool, arguments, &Context::default()).await
     }
 
@@ -179,10 +179,10 @@ impl Server {
     pub async fn call_with(
         &self,
         tool: &str,
-        arguments: Value,
+        arguments: impl Serialize,
         cx: &Context,
     ) -> Result<Reply, ToolError> {
-        let arguments = arguments.to_string().into_bytes();
+        let arguments = serde_json::to_vec(&arguments)?;
         self.dispatch(tool, arguments, cx.child()).await.result
     }
 }
