@@ -17,7 +17,7 @@ pub use crate::rule::Verdict;
 #[cfg(feature = "server")]
 pub use crate::server::{ServerBuilder, ServerSpec, ToolSpec};
 pub use crate::shape::{Shape, Side};
-pub use crate::spec_type::{converted_default, default, deserialize, project};
+pub use crate::spec_type::{converted_default, default, deserialize, from_spelling, project};
 
 /// Tool definitions as each client wants them.
 pub mod dialect {
@@ -40,7 +40,7 @@ pub mod shape {
 pub mod wire {
     pub use crate::{
         __listed as listed, __members as members, __newtype as newtype, __object as object,
-        __spec_type as spec_type, __text as text, __tuple as tuple,
+        __spec_type as spec_type, __spelt as spelt, __text as text, __tuple as tuple,
     };
 }
 

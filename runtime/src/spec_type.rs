@@ -96,6 +96,15 @@ pub fn deserialize<'de, T: SpecType, D: Deserializer<'de>>(deserializer: D) -> R
     })
 }
 
+/// The body of a generated `FromStr`: the text as a string, or else as the JSON of another value.
+pub fn from_spelling<T: SpecType>(text: &str) -> Result<T, Refusal> {
+    let is_other_json = || serde_json::from_str(text).is_ok_and(|it: Value| !it.is_string());
+    match T::from_json(Value::from(text).to_string()) {
+        Err(_) if !matches!(T::SHAPE.kind, Kind::String) && is_other_json() => T::from_json(text),
+        as_string => as_string,
+    }
+}
+
 /// The fields of `value` that its base has, for a base whose fields it redeclares with other types.
 pub fn project<T: SpecType, Base: SpecType>(value: &T) -> Result<Base, Refusal> {
     let mut value = serde_json::to_value(value).map_err(not_json)?;

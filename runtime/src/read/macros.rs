@@ -146,11 +146,7 @@ macro_rules! __listed {
             }
         }
 
-        impl ::std::fmt::Display for $name {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
+        $crate::__spelt!($name, |this| this.as_str());
     };
 }
 
@@ -223,20 +219,41 @@ macro_rules! __newtype {
     };
 }
 
+/// `Display` and its inverse, for an enum or a newtype of a string, a number or a boolean.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __spelt {
+    ($name:ident) => {
+        $crate::__spelt!($name, |this| &this.0);
+    };
+    ($name:ident, |$this:ident| $shown:expr) => {
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                let $this = self;
+                ::std::fmt::Display::fmt($shown, f)
+            }
+        }
+
+        impl ::std::str::FromStr for $name {
+            type Err = $crate::Refusal;
+
+            fn from_str(text: &str) -> ::std::result::Result<Self, $crate::Refusal> {
+                $crate::__private::from_spelling(text)
+            }
+        }
+    };
+}
+
 /// What a newtype of `String` has besides.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __text {
     ($name:ident) => {
+        $crate::__spelt!($name);
+
         impl ::std::convert::From<&str> for $name {
             fn from(text: &str) -> Self {
                 Self(text.into())
-            }
-        }
-
-        impl ::std::fmt::Display for $name {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.pad(&self.0)
             }
         }
     };

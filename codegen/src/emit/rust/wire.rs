@@ -88,8 +88,12 @@ fn impls(rust: &Spelling<'_>, id: DefinitionId) -> Option<TokenStream> {
         }
         Item::Newtype => {
             let (inner, via) = (rust.non_null(Some(id), &definition.ty), via(&definition.ty));
-            let is_text = matches!(definition.ty.kind, Kind::String) && via.is_none();
-            let text = is_text.then(|| quote!(text!(#name);));
+            let text = match definition.ty.kind {
+                _ if via.is_some() => quote!(),
+                Kind::String => quote!(text!(#name);),
+                Kind::Boolean | Kind::Integer | Kind::Number => quote!(spelt!(#name);),
+                _ => quote!(),
+            };
             quote!(newtype!(#name(#inner) #via); #text)
         }
         Item::Tuple(_) | Item::None => return None,
