@@ -30,7 +30,8 @@ def seen(value: Any) -> Any:
         return {key: seen(it) for key, it in entries if not isinstance(it, Enum | None)}
     if isinstance(value, list | tuple):
         return list(map(seen, value))
-    return float(value) if type(value) is int and abs(value) >= 2**64 else value
+    # Go sends a `number` as its nearest double. Rust checks that no other digit is lost.
+    return float(value) if type(value) is int else value
 
 
 def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:

@@ -29,9 +29,12 @@ pub fn all(folder: &Path) -> Result {
                 let text = |key: &str| call[key].as_str().ok_or(format!("no {key} in {line}"));
                 let key = (text("name")?, text("side")?);
                 let target = targets.get(&key).ok_or("no such tool")?;
-                let expected = serde_json::from_str(text("value")?)?;
+                let expected: Value = serde_json::from_str(text("value")?)?;
+                // Without the keys that an output ignores, it may fit an earlier member of a union.
+                let again = || target.read(&expected.to_string());
                 let fault = match target.read(text("json")?) {
                     Ok(value) if is_same(target, &expected, &value) => None,
+                    Ok(value) if again().is_ok_and(|it| is_same(target, &it, &value)) => None,
                     Ok(value) => Some(format!("is read as {value}")),
                     Err(refusal) => Some(format!("is refused:\n{refusal}")),
                 };
