@@ -12,7 +12,7 @@ mod listing;
 mod live;
 mod names;
 mod report;
-mod schema;
+pub(crate) mod schema;
 mod spec;
 mod yaml;
 

@@ -6,18 +6,9 @@ use serde_json::{Value, json};
 
 use super::Converter;
 use crate::import::schema::{
-    JsonTypes, Keywords, Scope, both, keywords_of, list, reference, referenced, scope, take,
-    type_keyword,
+    CONDITIONAL, GROUPS, JsonTypes, Keywords, Scope, both, keywords_of, list, reference,
+    referenced, scope, take, type_keyword,
 };
-
-/// Keywords that only mean something together, and so move together.
-const GROUPS: [&[&str]; 4] = [
-    &["properties", "patternProperties", "additionalProperties"],
-    &["prefixItems", "items"],
-    &["contains", "minContains", "maxContains"],
-    CONDITIONAL,
-];
-const CONDITIONAL: &[&str] = &["if", "then", "else"];
 
 /// Schemas on their way to becoming one.
 #[derive(Default)]

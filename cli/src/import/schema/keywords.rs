@@ -5,6 +5,17 @@ use toolspec_codegen::pattern::Pattern;
 
 use super::{JsonTypes, list, type_keyword};
 
+/// Keywords that only mean something together, and so move together.
+pub const GROUPS: [&[&str]; 4] = [
+    &["properties", "patternProperties", "additionalProperties"],
+    &["prefixItems", "items"],
+    &["contains", "minContains", "maxContains"],
+    CONDITIONAL,
+];
+
+/// One of those groups.
+pub const CONDITIONAL: &[&str] = &["if", "then", "else"];
+
 /// Which values a keyword can refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {

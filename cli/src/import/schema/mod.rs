@@ -14,7 +14,7 @@ pub use toolspec_codegen::json::JsonTypes;
 
 pub use definitions::Definitions;
 
-pub use keywords::{Scope, scope};
+pub use keywords::{CONDITIONAL, GROUPS, Scope, scope};
 pub use link::Linker;
 
 /// The keywords of one schema.

@@ -13,6 +13,9 @@ use crate::import::names::{Names, in_context, signature_name, singular};
 /// A type nested deeper than this is given a name. It also keeps specs within YAML's depth limit.
 const DEEPEST: usize = 6;
 
+/// So is an object whose path would give it a longer name than about this in generated code.
+const LONGEST_PATH: usize = 48;
+
 /// What a type would be called, and what it is.
 type Identity = (String, Value);
 
@@ -46,7 +49,7 @@ impl Spec {
             .for_each(|(name, ty)| sharer.count(ty, name));
         roots
             .iter_mut()
-            .for_each(|(name, ty)| sharer.visit(ty, name, 0));
+            .for_each(|(name, ty)| sharer.visit(ty, name, 0, name.len()));
         self.types.extend(sharer.declared);
     }
 }
@@ -69,18 +72,21 @@ impl Sharer<'_> {
         }
     }
 
-    fn visit(&mut self, parent: &mut Type, parent_name: &str, depth: usize) {
+    fn visit(&mut self, parent: &mut Type, parent_name: &str, depth: usize, path_length: usize) {
         let has_rivals = matches!(&parent.kind, Kind::Union { members, .. }
-            if members.iter().filter(|it| !it.fields().is_empty()).count() > 1);
+            if members.iter().filter(|it| matches!(it.kind, Kind::Object(_))).count() > 1);
+        let is_object = !parent.fields().is_empty();
         for (name, ty) in named_children(parent, parent_name) {
             let identity = (name.clone(), ty.source.clone());
             let holders = self.holders.get(&identity).map_or(&[][..], Vec::as_slice);
             let recurs = holders.len() > 1;
             let is_deep =
                 depth >= DEEPEST && ty.children().iter().any(|it| !it.children().is_empty());
-            let is_nameless = has_rivals && !ty.fields().is_empty() && own_name(ty).is_none();
+            let path_length = path_length + if is_object { name.len() } else { "Item".len() };
+            let is_nameless = !ty.fields().is_empty()
+                && (path_length > LONGEST_PATH || has_rivals && own_name(ty).is_none());
             if !recurs && !is_deep && !is_nameless {
-                self.visit(ty, &name, depth + 1);
+                self.visit(ty, &name, depth + 1, path_length);
                 continue;
             }
             let (nullable, notes) = (
@@ -91,7 +97,7 @@ impl Sharer<'_> {
                 Some(given) => *ty = Type::new(Kind::Named(given.clone()), identity.1),
                 None => {
                     let given = self.names.claim(&in_context(&name, holders), parent_name);
-                    self.visit(ty, &given, 0);
+                    self.visit(ty, &given, 0, given.len());
                     declare(&mut self.declared, given.clone(), ty);
                     self.given.insert(identity, given);
                 }

@@ -138,9 +138,8 @@ fn each_dialect_of_the_corpus_obeys_its_client_or_the_lints_name_the_tool() {
         let counts = examine(specs.path());
         named = std::array::from_fn(|at| named[at] + counts[at]);
     }
-    println!("{:?}", Client::ALL.iter().zip(named).collect::<Vec<_>>());
-    // Naming a tool is for the few that no rewriting can mend.
-    assert!(named.iter().all(|&count| count < 100) && named[1] > 0);
+    // docs/clients.md gives these figures.
+    assert_eq!(named, [16, 38, 6, 35, 2, 0, 36, 42, 9]);
 }
 
 #[test]

@@ -136,6 +136,10 @@ const WIDENINGS: &[(&str, &str)] = &[
         "{ anyOf: [{ type: integer, multipleOf: 2 }, { type: integer, multipleOf: 3 }] }",
     ),
     ("{ type: string, schema: { not: { const: a } } }", "string"),
+    (
+        "{ type: integer, schema: { minimum: 1, maximum: 5 } }",
+        "{ type: integer, schema: { minimum: 1 } }",
+    ),
 ];
 
 #[test]
@@ -175,6 +179,10 @@ fn the_same_meaning_spelt_otherwise_breaks_nothing() {
             "{ anyOf: [{ const: a }, { const: 1.0 }] }",
         ),
         ("{ enum: [true, false] }", "boolean"),
+        (
+            "{ schema: { minimum: 1, not: { const: 2 } } }",
+            "{ schema: { allOf: [{ not: { const: 2 } }, true, { minimum: 1 }] } }",
+        ),
         ("{ enum: [a, null] }", "{ enum: [a], nullable: true }"),
         (
             "{ type: integer, maximum: 9, multipleOf: 5 }",

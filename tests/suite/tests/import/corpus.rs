@@ -90,8 +90,8 @@ fn nearly_all_inputs_are_typed_and_a_second_import_changes_nothing() {
             assert!(*first == second, "{first}\n{second}");
         }
     }
-    println!("fully typed: {inputs} inputs, {whole} tools");
-    assert!(inputs * 100 >= 509 * 99, "{inputs}");
+    // docs/importing.md gives these figures.
+    assert_eq!((inputs, whole), (507, 461));
 }
 
 #[test]

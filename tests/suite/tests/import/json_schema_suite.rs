@@ -110,6 +110,6 @@ fn every_verdict_is_right() {
     // docs/importing.md gives these figures.
     assert_eq!(
         [tools.len(), cases.len(), remote, dynamic, punycode],
-        [0, 0, 0, 0, 0]
+        [371, 1665, 22, 9, 1]
     );
 }
