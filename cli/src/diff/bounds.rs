@@ -12,7 +12,7 @@ use toolspec_codegen::sample::{Bound, View};
 use super::change::quoted;
 use super::pair::{End, Gap, Need, Pair, is_required};
 use super::structure::shown;
-use crate::import::schema::{GROUPS, keywords_of, list, take};
+use crate::import::schema::{GROUPS, keywords_of, list, spell_out_true, take};
 
 impl<'a> Pair<'a> {
     /// For a sender that has no end of values. A keyword counts only if its JSON type may be sent.
@@ -207,6 +207,8 @@ impl<'a> Pair<'a> {
 
 /// The parts of a `schema:` rule that each stand alone, so that grouping them is no change.
 fn demands(rule: &Value) -> Vec<String> {
+    let rule = &mut rule.clone();
+    spell_out_true(rule);
     let whole = canonical(rule);
     // References and the `unevaluated` keywords depend on what is around them.
     if rule == false || whole.contains("\"$") || whole.contains("\"unevaluated") {

@@ -60,6 +60,17 @@ pub fn is_trivial(schema: &Value) -> bool {
     schema == true || schema.as_object().is_some_and(Map::is_empty)
 }
 
+/// Writes `{}` for each schema in it that is `true`.
+pub fn spell_out_true(schema: &mut Value) {
+    if schema == true {
+        *schema = json!({});
+    }
+    for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
+        let inner = keywords::holds(keyword).map(|it| it.schemas_mut(value));
+        inner.into_iter().flatten().for_each(spell_out_true);
+    }
+}
+
 /// A schema that accepts what both do.
 pub fn both(first: &Value, second: &Value) -> Value {
     if first == second || is_trivial(second) {

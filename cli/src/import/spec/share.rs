@@ -84,7 +84,8 @@ impl Sharer<'_> {
                 depth >= DEEPEST && ty.children().iter().any(|it| !it.children().is_empty());
             let path_length = path_length + if is_object { name.len() } else { "Item".len() };
             let is_nameless = !ty.fields().is_empty()
-                && (path_length > LONGEST_PATH || has_rivals && own_name(ty).is_none());
+                && own_name(ty).is_none()
+                && (has_rivals || path_length > LONGEST_PATH);
             if !recurs && !is_deep && !is_nameless {
                 self.visit(ty, &name, depth + 1, path_length);
                 continue;

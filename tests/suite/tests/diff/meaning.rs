@@ -180,6 +180,10 @@ fn the_same_meaning_spelt_otherwise_breaks_nothing() {
         ),
         ("{ enum: [true, false] }", "boolean"),
         (
+            "{ schema: { contains: true } }",
+            "{ schema: { contains: {} } }",
+        ),
+        (
             "{ schema: { minimum: 1, not: { const: 2 } } }",
             "{ schema: { allOf: [{ not: { const: 2 } }, true, { minimum: 1 }] } }",
         ),
