@@ -154,6 +154,18 @@ def test_a_pattern_that_backtracks_is_stopped() -> None:
         traps.PatternsArgs(linear="a" * 100_000 + "!")
 
 
+def test_only_the_first_deep_problems_are_kept() -> None:
+    def count(depth: int) -> int:
+        where: Any = {"op": "all", "of": [1] * 500}
+        for _ in range(depth):
+            where = {"op": "not", "of": where}
+        with pytest.raises(ValidationError) as error:
+            types.QueryArgs.model_validate({"where": where})
+        return error.value.error_count()
+
+    assert (count(2), count(100)) == (500, 20)
+
+
 def test_descriptions_stay_text() -> None:
     assert (traps.Field.__doc__ or "").strip() == '"Quoted" \\N{x} """ and \\'
 
