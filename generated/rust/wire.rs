@@ -53,6 +53,7 @@ object!(SkippedFile { Always(0, file), Always(1, reason) });
 
 spec_type!(Count, shapes::COUNT);
 newtype!(Count(i64));
+spelt!(Count);
 
 spec_type!(ExecCommandArgs, shapes::EXEC_COMMAND_ARGS);
 object!(

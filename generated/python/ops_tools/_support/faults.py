@@ -4,7 +4,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, get_args
 
 from pydantic_core import (
@@ -24,6 +25,8 @@ UNION_TYPE = "union_type"
 # `enum` is also the name of one of ours.
 _NATIVE_TYPES = frozenset(get_args(ErrorType)) - {"enum"}
 _LIST_LENGTH = 240
+_SHALLOW_STEPS = 8
+_DEEP_ERRORS = 20
 
 
 class Fault(NamedTuple):
@@ -38,12 +41,24 @@ def refusal(
     value: Any, faults: Iterable[Fault], earlier: Iterable[ErrorDetails] = ()
 ) -> ValidationError:
     """The error to raise from a validator. Pydantic adds the path to `value`."""
-    lines = [_line(error) for error in earlier]
+    lines = [_line(error) for error in _carried(earlier)]
     sent = None if isinstance(value, Null) else value
     for kind, message, loc in faults:
         error = PydanticCustomError(kind, message)
         lines.append({"type": error, "loc": loc, "input": sent})
     return ValidationError.from_exception_data("value", lines)
+
+
+def _carried(errors: Iterable[ErrorDetails]) -> Iterator[ErrorDetails]:
+    """Every level copies the errors below it, so only the first deep ones go on."""
+    # Those that only our own limits cause must not crowd out the others.
+    deep: Counter[bool] = Counter()
+    for error in errors:
+        if len(error["loc"]) > _SHALLOW_STEPS:
+            deep[excepted := is_excepted([error])] += 1
+            if deep[excepted] > _DEEP_ERRORS:
+                continue
+        yield error
 
 
 def _line(error: ErrorDetails) -> InitErrorDetails:

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -88,6 +89,14 @@ func replayLine(set string, line []byte, sent *bytes.Buffer) error {
 	case !c.OK:
 		return errors.New("accepted")
 	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if _, err := parse(c.Name, text); err != nil && isRounded(c.JSON, text) {
+		// As in Rust, the double that a `number` holds may break a rule that the integer kept.
+		return nil
+	}
 	if checkable, ok := value.(interface{ Validate() error }); ok && c.Side == "input" {
 		if err := checkable.Validate(); err != nil {
 			return fmt.Errorf("read, but then not valid: %w", err)
@@ -99,12 +108,17 @@ func replayLine(set string, line []byte, sent *bytes.Buffer) error {
 			return err
 		}
 	}
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
 	c.JSON = string(text)
 	return json.NewEncoder(sent).Encode(c)
+}
+
+var longInteger = regexp.MustCompile(`\d{16,}`)
+
+// isRounded reports whether an integer that was read is not among those that are written.
+func isRounded(read string, written []byte) bool {
+	return slices.ContainsFunc(longInteger.FindAllString(read, -1), func(digits string) bool {
+		return !bytes.Contains(written, []byte(digits))
+	})
 }
 
 // compareGetters holds the defaults that are Go literals to those that Rust filled in.
