@@ -18,12 +18,10 @@ use serde_json::{Map, Value, json};
 
 use super::context::Client;
 use super::error::Kind;
+use super::form::{first_form, form};
 use super::revision::Revision;
 use super::{Context, ToolError};
 use crate::SpecType;
-
-/// The formats that a form may name.
-const FORMATS: [&str; 4] = ["date", "date-time", "email", "uri"];
 
 /// What the user did with a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -162,60 +160,6 @@ pub(super) fn answers(
         .map_err(|_| ErrorData::invalid_params("requestState is not one that was sent", None))?;
     answers.extend(responses.into_iter().flatten());
     Ok(answers)
-}
-
-/// As much of a schema as a form can say. The rest is enforced when the answer comes.
-fn form(schema: &str) -> Option<ElicitationSchema> {
-    let mut schema: Value = serde_json::from_str(schema).ok()?;
-    for field in fields(&mut schema) {
-        field.retain(|key, value| key != "format" || FORMATS.iter().any(|name| value == name));
-        if let Some(choices) = take_titled_choices(field) {
-            field.insert("type".into(), "string".into());
-            field.insert("oneOf".into(), choices);
-        } else if let Some(Value::Object(items)) = field.get_mut("items")
-            && let Some(choices) = take_titled_choices(items)
-        {
-            items.insert("anyOf".into(), choices);
-        }
-    }
-    serde_json::from_value(schema).ok()
-}
-
-/// A union of constants, each with the title that a form must have for it.
-fn take_titled_choices(schema: &mut Map<String, Value>) -> Option<Value> {
-    let members = (schema.shift_remove("oneOf")).or_else(|| schema.shift_remove("anyOf"))?;
-    let choice = |member: &Value| {
-        let value = member.get("const")?;
-        Some(json!({ "const": value, "title": member.get("title").unwrap_or(value) }))
-    };
-    members.as_array()?.iter().map(choice).collect()
-}
-
-/// A question as 2025-06-18 defines it, which has no way to offer multiple choice.
-fn first_form(mut params: Value) -> Option<Value> {
-    params.as_object_mut()?.shift_remove("mode");
-    for field in fields(&mut params["requestedSchema"]) {
-        match field.get("type")?.as_str()? {
-            "array" => return None,
-            "boolean" => {}
-            _ => drop(field.shift_remove("default")),
-        }
-        if let Some(Value::Array(choices)) = field.shift_remove("oneOf") {
-            for (list, key) in [("enum", "const"), ("enumNames", "title")] {
-                field.insert(
-                    list.into(),
-                    choices.iter().map(|it| it[key].clone()).collect(),
-                );
-            }
-        }
-    }
-    Some(params)
-}
-
-fn fields(schema: &mut Value) -> impl Iterator<Item = &mut Map<String, Value>> {
-    let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
-    let fields = properties.into_iter().flat_map(Map::values_mut);
-    fields.filter_map(Value::as_object_mut)
 }
 
 fn invalid_answer(key: &str, why: &str) -> ToolError {

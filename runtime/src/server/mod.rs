@@ -14,6 +14,7 @@ mod dialect;
 mod elicit;
 mod error;
 mod executor;
+mod form;
 mod handler;
 #[cfg(feature = "http")]
 mod http;
