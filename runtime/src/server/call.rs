@@ -68,7 +68,7 @@ impl Call {
             let overdue = cx.cancelled().then(|()| sleep(HOOK_GRACE));
             return tokio::select! {
                 biased;
-                result = isolate(async move { hook(self).await }) => result,
+                result = isolate(executor::apart(async move { hook(self).await }.boxed())) => result,
                 () = overdue => Err(cx.interruption()),
             };
         }
@@ -106,8 +106,8 @@ impl Call {
         let Some(_permit) = turn.await.filter(|_| !cx.is_cancelled()) else {
             return Err(cx.interruption());
         };
-        let mut running = (self.tool.start)(&mem::take(&mut self.arguments), cx.clone())
-            .map_err(ToolError::refused)?;
+        let running = (self.tool.start)(&mem::take(&mut self.arguments), cx.clone());
+        let mut running = executor::apart(running.map_err(ToolError::refused)?);
         tokio::select! {
             biased;
             result = &mut running => Ok(result?.and(cx.take_attached())),

@@ -5,12 +5,15 @@
 //! as few as one can. So our tasks are polled outside the scheduler, by a worker that takes turns:
 //! it polls what is ready, then drives tokio for I/O, timers and tokio's own tasks. A watchdog
 //! replaces a worker that is late for its turn, and the late one retires when it gets free.
+//!
+//! Nothing can replace a thread that one of tokio's own tasks blocks, so those that users' code
+//! spawns go to a second, multi-threaded runtime.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, resume_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::task::{Poll, Waker};
 use std::time::Duration;
 use std::{io, mem, thread};
@@ -32,6 +35,8 @@ thread_local! {
 
 struct Executor {
     tokio: Runtime,
+    /// The runtime that users' code sees. It starts with the first call.
+    users: OnceLock<Runtime>,
     state: Mutex<State>,
     watchdog: Condvar,
 }
@@ -42,6 +47,7 @@ struct State {
     /// The newest worker's number. It alone drives tokio.
     leader: u64,
     turns: u64,
+    polls: u64,
     driving: bool,
     /// Ends the leader's turn in tokio.
     waker: Option<Waker>,
@@ -56,6 +62,7 @@ pub(super) fn block_on<T: Send + 'static>(
 ) -> io::Result<T> {
     let executor: &Executor = Box::leak(Box::new(Executor {
         tokio: Builder::new_current_thread().enable_all().build()?,
+        users: OnceLock::new(),
         state: Mutex::default(),
         watchdog: Condvar::new(),
     }));
@@ -79,6 +86,16 @@ pub(super) fn spawn(future: impl Future<Output = ()> + Send + 'static) {
         Some(executor) => executor.spawn(future),
         None => drop(tokio::spawn(future)),
     }
+}
+
+/// Under [`block_on`], gives users' code a tokio runtime apart from the server's, for the tasks,
+/// timers and sockets that it makes.
+pub(super) fn apart<F: Future + Unpin>(mut future: F) -> impl Future<Output = F::Output> + Unpin {
+    poll_fn(move |cx| {
+        let start = || Runtime::new().expect("cannot start the handlers' runtime");
+        let _users = CURRENT.get().map(|it| it.users.get_or_init(start).enter());
+        future.poll_unpin(cx)
+    })
 }
 
 impl Executor {
@@ -106,8 +123,11 @@ impl Executor {
         let mut state = self.state();
         self.add_worker(&mut state)?;
         let mut reinforcements = 1;
+        // New workers get a tick to start, and to take the tasks that may block them in turn.
+        let mut settling = false;
         while !state.finished {
-            let turns = state.turns;
+            let (turns, polls) = (state.turns, state.polls);
+            let was_settling = mem::take(&mut settling);
             (state, _) = (self.watchdog)
                 .wait_timeout_while(state, TICK, |state| !state.finished)
                 .unwrap_or_else(PoisonError::into_inner);
@@ -118,14 +138,19 @@ impl Executor {
                 state = (self.watchdog)
                     .wait_while(state, |state| state.watchdog_asleep && !state.finished)
                     .unwrap_or_else(PoisonError::into_inner);
-            } else {
-                // Doubling gets past a queue of a hundred blocking tasks in seven ticks.
+            } else if !was_settling {
+                // While tasks are being taken, the workers are only slow, or short of CPU.
+                if state.polls != polls {
+                    reinforcements = 1;
+                }
+                // Doubling gets past a queue of a hundred blocking tasks in seven rounds.
                 reinforcements = reinforcements.min(state.ready.len() + 1);
                 for _ in 0..reinforcements {
                     // Where no thread can be had, the workers that we have go on, later.
                     let _ = self.add_worker(&mut state);
                 }
                 reinforcements *= 2;
+                settling = true;
             }
         }
         Ok(())
@@ -146,7 +171,7 @@ impl Executor {
         let _tokio = self.tokio.enter();
         loop {
             for _ in 0..POLLS_PER_TURN {
-                let Some(runnable) = self.state().ready.pop_front() else {
+                let Some(runnable) = self.next_task() else {
                     break;
                 };
                 runnable.run();
@@ -159,6 +184,12 @@ impl Executor {
             drop(state);
             self.drive();
         }
+    }
+
+    fn next_task(&self) -> Option<Runnable> {
+        let mut state = self.state();
+        state.polls += 1;
+        state.ready.pop_front()
     }
 
     /// Gives tokio a turn, which lasts until a task of ours is ready.

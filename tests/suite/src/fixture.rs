@@ -1,7 +1,7 @@
 //! A server whose handlers do all that a handler can, and all that one should not.
 
 use std::process::Command;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex};
 
 use tokio::sync::watch;
 use toolspec::{Answer, Content, Context, Server, ToolError};
@@ -23,23 +23,29 @@ pub fn server() -> Server {
 
 #[derive(Default)]
 struct Fixture {
-    released: Mutex<bool>,
-    unblock: Condvar,
+    gate: Arc<Gate>,
     wake: watch::Sender<bool>,
     events: watch::Sender<Vec<&'static str>>,
+}
+
+/// What blocks threads until `release`.
+#[derive(Default)]
+struct Gate {
+    released: Mutex<bool>,
+    unblock: Condvar,
+}
+
+impl Gate {
+    fn block(&self) -> Result<(), ToolError> {
+        let released = self.released.lock()?;
+        drop(self.unblock.wait_while(released, |released| !*released)?);
+        Ok(())
+    }
 }
 
 impl Fixture {
     fn note(&self, event: &'static str) {
         self.events.send_modify(|events| events.push(event));
-    }
-
-    fn block(&self) -> Result<(), ToolError> {
-        drop(
-            self.unblock
-                .wait_while(self.released.lock()?, |released| !*released)?,
-        );
-        Ok(())
     }
 
     async fn wait(&self) -> Result<(), ToolError> {
@@ -79,7 +85,15 @@ impl tools::FixtureTools for Fixture {
         self.note("held");
         match args.by {
             Hold::Awaiting => self.wait().await?,
-            Hold::Blocking | Hold::BlockingLater => self.block()?,
+            Hold::Blocking | Hold::BlockingLater => self.gate.block()?,
+            Hold::Spawning => {
+                let (gate, events) = (Arc::clone(&self.gate), self.events.clone());
+                let task = async move {
+                    events.send_modify(|events| events.push("spawned"));
+                    gate.block()
+                };
+                tokio::spawn(task).await??;
+            }
             Hold::Watching => cx.cancelled().await,
         }
         if cx.is_cancelled() {
@@ -90,15 +104,15 @@ impl tools::FixtureTools for Fixture {
 
     async fn overrun(&self, args: tools::OverrunArgs, _: Context) -> Result<Content, ToolError> {
         match args.blocking {
-            true => self.block()?,
+            true => self.gate.block()?,
             false => self.wait().await?,
         }
         Ok("released".into())
     }
 
     async fn release(&self, _: tools::ReleaseArgs, _: Context) -> Result<Content, ToolError> {
-        *self.released.lock()? = true;
-        self.unblock.notify_all();
+        *self.gate.released.lock()? = true;
+        self.gate.unblock.notify_all();
         self.wake.send_replace(true);
         Ok(Content::default())
     }

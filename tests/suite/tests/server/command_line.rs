@@ -218,8 +218,9 @@ fn wrong_usage_exits_2() {
 #[test]
 fn the_manual_names_every_flag_and_no_other() {
     fn flags(text: &str) -> BTreeSet<&str> {
-        let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-        words
+        text.lines()
+            .filter(|line| !line.contains("cargo test"))
+            .flat_map(|line| line.split(|c: char| !c.is_ascii_lowercase() && c != '-'))
             .filter(|word| word.starts_with("--") && !word.ends_with('-') && *word != "--help")
             .collect()
     }

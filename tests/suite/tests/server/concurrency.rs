@@ -26,6 +26,18 @@ fn handlers_that_wait_or_block_hold_up_no_other() {
 }
 
 #[test]
+fn a_spawned_task_that_blocks_holds_up_no_call_or_timeout() {
+    let mut client = Client::start(&[]);
+    client.begin_call("hold", json!({ "by": "spawning" }));
+    assert_eq!(client.events(2), "held, spawned");
+    client.assert_works();
+    let overrun = client.call("overrun", json!({ "blocking": false }));
+    assert_eq!(code(&overrun), "timeout");
+    client.begin_call("release", json!({}));
+    assert_eq!(client.finish().0.len(), 2);
+}
+
+#[test]
 fn a_handler_that_overruns_is_answered_for_even_while_it_blocks() {
     let mut client = Client::start(&[]);
     for blocking in [true, false] {

@@ -95,6 +95,7 @@ fn a_client_that_does_not_read_is_made_to_wait_and_loses_nothing() {
     let mut flood = Flood::start(200_000, |_| ECHO);
     let sent = flood.stalled();
     assert!(sent < 50_000, "{sent} calls were taken");
+    println!("peak: {} bytes", measure(&flood.server, "VmHWM"));
     flood.read(sent + 1000);
     assert_bounded(&flood.server);
 }
@@ -136,7 +137,7 @@ fn a_message_over_the_limit_is_dropped_as_it_is_read() {
 }
 
 #[test]
-#[ignore = "takes minutes unoptimised"]
+#[ignore = "takes a minute unoptimised"]
 fn memory_is_flat_over_a_million_calls() {
     let mut flood = Flood::start(1_000_000, |id| match id % 16 {
         0 => r#"{"name":"echo","arguments":{"times":0}}"#,
