@@ -119,14 +119,7 @@ impl Spec {
                     .sides_mut()
                     .find(|(side, _)| side == key)?;
                 // Fields written in place have no `properties` above them.
-                let field = ty
-                    .fields()
-                    .iter()
-                    .position(|it| Some(&it.name) == rest.first());
-                match field {
-                    Some(at) => Some(descend(ty.children_mut().swap_remove(at).1, &rest[1..])),
-                    None => Some((ty, rest)),
-                }
+                Some(descend_by_field(ty, rest).unwrap_or_else(|ty| (ty, rest)))
             }
             _ => None,
         }
@@ -149,7 +142,36 @@ impl Spec {
     }
 }
 
+/// The innermost type in the field that `path` begins with, or else `ty` back.
+fn descend_by_field<'t, 'p>(
+    ty: &'t mut Type,
+    path: &'p [String],
+) -> Result<(&'t mut Type, &'p [String]), &'t mut Type> {
+    let at = ty
+        .fields()
+        .iter()
+        .position(|it| Some(&it.name) == path.first());
+    match (at, ty) {
+        (
+            Some(at),
+            Type {
+                kind: Kind::Object(object),
+                ..
+            },
+        ) => Ok(descend(&mut object.fields[at].ty, &path[1..])),
+        (_, ty) => Err(ty),
+    }
+}
+
 fn descend<'t, 'p>(ty: &'t mut Type, path: &'p [String]) -> (&'t mut Type, &'p [String]) {
+    // Finding a field this way spares listing them all, for each of a wide object's errors.
+    let ty = match path {
+        [key, rest @ ..] if key == "properties" => match descend_by_field(ty, rest) {
+            Ok(found) => return found,
+            Err(ty) => ty,
+        },
+        _ => ty,
+    };
     match ty
         .children_mut()
         .iter()
