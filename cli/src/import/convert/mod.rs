@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 
 use super::report::Warnings;
 use super::schema::{
-    Definitions, JsonTypes, Keywords, Scope, keywords_of, referenced, scope, take, type_keyword,
+    Definitions, JsonTypes, Keywords, Scope, descendants, keywords_of, reference, referenced,
+    scope, take, type_keyword,
 };
 use super::spec::{Extra, Kind, Type};
 
@@ -43,7 +44,12 @@ impl<'a> Converter<'a> {
         if !self.definitions.types(schema).covers(JsonTypes::OBJECT) {
             return None;
         }
-        let mut keywords = keywords_of(schema);
+        // A recursive type is published twice: at the root, and as the definition that it refers to.
+        let mut names = descendants(schema).filter_map(referenced);
+        let mut keywords = match names.find(|it| self.definitions[it] == *schema) {
+            Some(name) => Keywords::from_iter([("$ref".to_owned(), reference(name))]),
+            None => keywords_of(schema),
+        };
         keywords.insert("type".to_owned(), "object".into());
         let mut ty = self.named(&format!("{tool}.{side}"), &keywords.into());
         ty.notes.shift_remove("default");

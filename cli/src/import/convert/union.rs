@@ -37,7 +37,9 @@ impl Converter<'_> {
             members.retain(|it| seen.insert(*it));
         }
         if let [only] = members[..] {
-            return Some(self.convert(&both(&beside, only)));
+            // What is left under `allOf` may hold this very union, which merging would bring back.
+            let may_merge = !rest.contains_key("allOf") || self.may_copy();
+            return may_merge.then(|| self.convert(&both(&beside, only)));
         }
 
         let shapes_the_value = match schema.get("properties") {

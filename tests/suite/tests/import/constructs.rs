@@ -127,3 +127,20 @@ fn nesting_deeper_than_a_spec_allows_is_named() {
     let imported = import(&json!([{ "name": "t", "inputSchema": schema }]));
     assert_eq!(imported.summary.typed_tools, 1);
 }
+
+#[test]
+fn a_union_that_an_unevaluated_keyword_holds_on_to_is_merged_only_so_often() {
+    let members = json!([{ "type": "object", "properties": { "a": true } }, { "type": "null" }]);
+    let schema = json!({ "allOf": [{ "anyOf": members, "unevaluatedProperties": false }] });
+    let tools = [json!({ "name": "t", "inputSchema": as_field(&schema) })];
+    assert_kept(&tools, &import(&json!(tools)).model, 100);
+}
+
+#[test]
+fn a_recursive_input_is_one_type_however_often_it_is_published_and_imported() {
+    let leaf = json!({ "type": "object", "properties": { "a": true } });
+    let part = json!({ "anyOf": [{ "$ref": "#" }, leaf] });
+    let schema = json!({ "type": "object", "properties": { "part": part } });
+    let first = import(&json!([{ "name": "t", "inputSchema": schema }]));
+    assert_eq!(import(&json!(published(&first.model))).yaml, first.yaml);
+}
