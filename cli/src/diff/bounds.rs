@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use toolspec::__private::shape::Number;
-use toolspec_codegen::json::{JsonTypes, canonical};
+use toolspec_codegen::json::JsonTypes;
 use toolspec_codegen::model::{Format, Kind};
 use toolspec_codegen::pattern::Syntax;
 use toolspec_codegen::sample::{Bound, View};
 
 use super::change::quoted;
+use super::demands::demands;
 use super::pair::{End, Gap, Need, Pair, is_required};
 use super::structure::shown;
-use crate::import::schema::{GROUPS, keywords_of, list, spell_out_true, take};
 
 impl<'a> Pair<'a> {
     /// For a sender that has no end of values. A keyword counts only if its JSON type may be sent.
@@ -203,24 +203,6 @@ impl<'a> Pair<'a> {
         }
         needs
     }
-}
-
-/// The parts of a `schema:` rule that each stand alone, so that grouping them is no change.
-fn demands(rule: &Value) -> Vec<String> {
-    let rule = &mut rule.clone();
-    spell_out_true(rule);
-    let whole = canonical(rule);
-    // References and the `unevaluated` keywords depend on what is around them.
-    if rule == false || whole.contains("\"$") || whole.contains("\"unevaluated") {
-        return vec![whole];
-    }
-    let mut keywords = keywords_of(rule);
-    let members = keywords.shift_remove("allOf").unwrap_or_default();
-    let mut parts = Vec::from(GROUPS.map(|group| take(&mut keywords, |it| group.contains(&it))));
-    parts.retain(|it| !it.is_empty());
-    parts.extend(keywords.into_iter().map(|it| Map::from_iter([it])));
-    let own = parts.into_iter().map(|it| canonical(&it.into()));
-    own.chain(list(&members).iter().flat_map(demands)).collect()
 }
 
 /// Whether numbers that stop at `sent` stay on the right side of `read`.

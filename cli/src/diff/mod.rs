@@ -6,6 +6,7 @@
 
 mod bounds;
 mod change;
+mod demands;
 mod git;
 mod graph;
 mod layout;

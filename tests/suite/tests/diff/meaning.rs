@@ -180,6 +180,10 @@ fn the_same_meaning_spelt_otherwise_breaks_nothing() {
         ),
         ("{ enum: [true, false] }", "boolean"),
         (
+            "{ schema: { not: { $ref: '#/$defs/a' }, $defs: { a: { const: 1 } } } }",
+            "{ schema: { allOf: [{ not: { $ref: '#/$defs/a' } }], $defs: { a: { const: 1 } } } }",
+        ),
+        (
             "{ schema: { contains: true } }",
             "{ schema: { contains: {} } }",
         ),
@@ -226,6 +230,10 @@ fn what_cannot_be_decided_says_so_and_breaks() {
             "{ type: string, pattern: '^a*$' }",
         ),
         ("{ schema: { minimum: 2 } }", "{ schema: { minimum: 1 } }"),
+        (
+            "{ schema: { $ref: '#/$defs/a', $defs: { a: { minimum: 2 } } } }",
+            "{ schema: { $ref: '#/$defs/a', $defs: { a: { minimum: 1 } } } }",
+        ),
     ] {
         let [change] = &breaks("input", old, new)[..] else {
             panic!("{old}")
