@@ -64,7 +64,7 @@ impl Rule<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn judge(&self, subject: Subject<'_>) -> Verdict {
         let holds = match (*self, subject) {
             // A code point is one to four bytes, which mostly spares counting them.

@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use serde::{Serialize, Serializer};
 
-use crate::json::JsonType;
 pub use crate::json::number::Number::{self, Float, Int};
 use crate::json::tree::{Json, Node};
+use crate::json::{JsonType, is_plain};
 pub use crate::rule::Rule::{self, *};
 
 /// Which way a value travels.
@@ -63,6 +63,8 @@ pub struct Field<'a> {
     pub(crate) name: &'a str,
     pub(crate) shape: Shape<'a>,
     pub(crate) presence: Presence<'a>,
+    /// Whether JSON can spell the name with no escape.
+    pub(crate) is_plain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -257,33 +259,33 @@ impl<'a> Link<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// `hint` is shown when the field is missing.
-    pub const fn required(name: &'a str, shape: Shape<'a>, hint: &'a str) -> Self {
-        let presence = Presence::Required { hint };
+    const fn new(name: &'a str, shape: Shape<'a>, presence: Presence<'a>) -> Self {
+        let mut rest = name.as_bytes();
+        while let [first, others @ ..] = rest
+            && is_plain(*first)
+        {
+            rest = others;
+        }
         Self {
             name,
             shape,
             presence,
+            is_plain: rest.is_empty(),
         }
     }
 
+    /// `hint` is shown when the field is missing.
+    pub const fn required(name: &'a str, shape: Shape<'a>, hint: &'a str) -> Self {
+        Self::new(name, shape, Presence::Required { hint })
+    }
+
     pub const fn optional(name: &'a str, shape: Shape<'a>) -> Self {
-        let presence = Presence::Optional;
-        Self {
-            name,
-            shape,
-            presence,
-        }
+        Self::new(name, shape, Presence::Optional)
     }
 
     /// `json` is read when the field is missing.
     pub const fn defaulted(name: &'a str, shape: Shape<'a>, json: &'a str) -> Self {
-        let presence = Presence::Default { json };
-        Self {
-            name,
-            shape,
-            presence,
-        }
+        Self::new(name, shape, Presence::Default { json })
     }
 
     pub(crate) fn is_required(&self) -> bool {

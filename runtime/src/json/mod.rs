@@ -7,6 +7,11 @@ pub mod tree;
 /// The most arrays and objects that a value may have inside one another.
 pub const MAX_DEPTH: usize = 120;
 
+/// Whether this byte of a string stands for itself.
+pub const fn is_plain(byte: u8) -> bool {
+    !matches!(byte, b'"' | b'\\' | ..0x20)
+}
+
 /// The six types of JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonType {

@@ -42,7 +42,7 @@ impl Number {
     #[inline]
     pub(crate) fn as_f64(self) -> f64 {
         match self {
-            Self::Int(int) => int as f64,
+            Self::Int(int) => nearest_double(int),
             Self::Float(float) => float,
         }
     }
@@ -126,7 +126,7 @@ impl From<&serde_json::Number> for Number {
 }
 
 impl PartialOrd for Number {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match (*self, *other) {
             (Self::Int(left), Self::Int(right)) => Some(left.cmp(&right)),
@@ -141,12 +141,21 @@ impl PartialOrd for Number {
 
 /// Rounding to a double keeps every order but can make a tie, which the integers then settle.
 fn compare_exactly(int: i128, float: f64) -> Option<Ordering> {
-    let rounded = i64::try_from(int).map_or_else(|_| int as f64, |small| small as f64);
-    Some(
-        rounded
-            .partial_cmp(&float)?
-            .then_with(|| int.cmp(&(float as i128))),
-    )
+    match nearest_double(int).partial_cmp(&float)? {
+        Ordering::Equal => Some(int.cmp(&(float as i128))),
+        order => Some(order),
+    }
+}
+
+/// Converting 128 bits is a call into software, which the optimiser would make for every integer.
+#[inline]
+fn nearest_double(int: i128) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn wide(int: i128) -> f64 {
+        int as f64
+    }
+    i64::try_from(int).map_or_else(|_| wide(int), |small| small as f64)
 }
 
 impl PartialEq for Number {

@@ -40,6 +40,26 @@ impl Fields {
 
     /// The next key that the struct has a place for.
     pub fn next(&mut self, reader: &mut Reader<'_>) -> Result<Option<Key>> {
+        let (index, first) = (self.expected, !self.started);
+        if let Some(field) = self.fields.get(index)
+            && field.is_plain
+            && reader.json.skip_key(first, field.name)
+        {
+            if first {
+                reader.descend()?;
+            }
+            (self.expected, self.started) = (index + 1, true);
+            return Ok(Some(Key::Field(index, &field.shape)));
+        }
+        if !first && reader.json.skip_brace() {
+            reader.depth -= 1;
+            return Ok(None);
+        }
+        self.next_in_any_order(reader)
+    }
+
+    #[inline(never)]
+    fn next_in_any_order(&mut self, reader: &mut Reader<'_>) -> Result<Option<Key>> {
         loop {
             let first = !std::mem::replace(&mut self.started, true);
             let Some(key) = reader.next_key(first)? else {
@@ -51,7 +71,7 @@ impl Fields {
                 return Ok(Some(Key::Field(index, &self.fields[index].shape)));
             }
             if let Extra::Kept(shape) = self.extra {
-                return Ok(Some(Key::Extra(key.to_owned(), shape)));
+                return Ok(Some(Key::Extra(key.into_owned(), shape)));
             }
             if self.extra.refuses(reader.side) {
                 return Err(Reject);
@@ -164,5 +184,49 @@ impl Patched {
         value: &Patch<T>,
     ) -> Written<M> {
         Optional::write(map, object, index, &value.as_ref().into_options())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The indices of the fields in the text, if it is accepted.
+    fn fields_in(text: &str) -> Option<Vec<usize>> {
+        use crate::shape::Shape;
+        static OBJECT: Shape<'_> = Shape::object(
+            Extra::Refused,
+            &[
+                Field::optional("a", Shape::any()),
+                Field::optional(r"b\n", Shape::any()),
+                Field::optional("b\n", Shape::any()),
+            ],
+        );
+        let read = Reader::document(text.as_bytes(), Side::Input, |reader| {
+            let (mut keys, mut found) = (Fields::of(&OBJECT)?, Vec::new());
+            while let Some(Key::Field(index, _)) = keys.next(reader)? {
+                reader.tree()?;
+                found.push(index);
+            }
+            assert_eq!(reader.depth, 0);
+            Ok(found)
+        });
+        read.ok()
+    }
+
+    #[test]
+    fn keys_are_matched_by_meaning_and_not_by_spelling() {
+        assert_eq!(fields_in(r#"{"a":1,"b\n":1}"#), Some(vec![0, 2]));
+        assert_eq!(fields_in(r#"{"\u0061":1,"b\\n":1}"#), Some(vec![0, 1]));
+        assert_eq!(fields_in(r#"{ "b\n" : 1 , "a" : 1 }"#), Some(vec![2, 0]));
+        for broken in [
+            r#","a":1}"#,
+            r#"{"a":1,}"#,
+            r#"{"a"1}"#,
+            "}",
+            "{\"b\\\\n\":1,\"b\n\":1}",
+        ] {
+            assert_eq!(fields_in(broken), None, "{broken}");
+        }
     }
 }

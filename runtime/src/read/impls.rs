@@ -12,13 +12,13 @@ use crate::shape::Kind;
 impl Read for bool {
     #[inline]
     fn read(reader: &mut Reader<'_>, _: Shape) -> Result<Self> {
-        Ok(reader.json.next_bool()?)
+        reader.json.boolean()
     }
 }
 
 impl Read for i64 {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        let number = reader.number()?;
+        let number = reader.json.number()?;
         apply_rules(shape, Subject::Number(number))?;
         number.as_i64().ok_or(Reject)
     }
@@ -26,7 +26,7 @@ impl Read for i64 {
 
 impl Read for f64 {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        let number = reader.number()?;
+        let number = reader.json.number()?;
         apply_rules(shape, Subject::Number(number))?;
         Ok(number.as_f64())
     }
@@ -34,9 +34,9 @@ impl Read for f64 {
 
 impl Read for String {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        let text = reader.json.next_str()?;
-        apply_rules(shape, Subject::Text(text))?;
-        Ok(text.to_owned())
+        let text = reader.json.string()?;
+        apply_rules(shape, Subject::Text(&text))?;
+        Ok(text.into_owned())
     }
 }
 
@@ -48,9 +48,9 @@ impl Read for Value {
 
 fn untyped(reader: &mut Reader<'_>) -> Result<Value> {
     Ok(match reader.json.peek()? {
-        Peek::Null => reader.json.known_null().map(|()| Value::Null)?,
-        Peek::True | Peek::False => reader.json.next_bool()?.into(),
-        Peek::String => reader.json.known_str()?.into(),
+        Peek::Null => reader.json.null().map(|_| Value::Null)?,
+        Peek::True | Peek::False => reader.json.boolean()?.into(),
+        Peek::String => reader.json.string()?.into(),
         Peek::Array => {
             let mut items = Vec::new();
             while reader.next_item(items.len())? {
@@ -61,20 +61,20 @@ fn untyped(reader: &mut Reader<'_>) -> Result<Value> {
         Peek::Object => {
             let mut entries = Map::new();
             while let Some(key) = reader.next_key(entries.is_empty())? {
-                entries.insert(key.to_owned(), untyped(reader)?);
+                entries.insert(key.into_owned(), untyped(reader)?);
             }
             entries.into()
         }
-        _ => reader.number()?.to_value(),
+        _ => reader.json.number()?.to_value(),
     })
 }
 
 /// A type that is `nullable`. An absent field never reaches the reader.
 impl<T: Read> Read for Option<T> {
     fn read(reader: &mut Reader<'_>, shape: Shape) -> Result<Self> {
-        match reader.json.peek()? {
-            Peek::Null => Ok(reader.json.known_null().map(|()| None)?),
-            _ => T::read(reader, shape).map(Some),
+        match reader.json.null()? {
+            true => Ok(None),
+            false => T::read(reader, shape).map(Some),
         }
     }
 }
@@ -106,7 +106,7 @@ impl<T: Read> Read for BTreeMap<String, T> {
         };
         let mut entries = Self::new();
         while let Some(key) = reader.next_key(entries.is_empty())? {
-            entries.insert(key.to_owned(), read_value(reader, values)?);
+            entries.insert(key.into_owned(), read_value(reader, values)?);
         }
         Ok(entries)
     }

@@ -2,18 +2,21 @@
 //!
 //! The reader never says why it gave up: the checker then parses the text and finds every issue.
 
+mod cursor;
 pub mod fields;
 mod impls;
 mod macros;
 mod union;
 
-use jiter::{Jiter, JiterError, Peek};
+use std::borrow::Cow;
+
+use jiter::Peek;
 use serde::de::DeserializeOwned;
 
+use self::cursor::Cursor;
 use crate::check::Checker;
 use crate::json::MAX_DEPTH;
-use crate::json::number::Number;
-use crate::json::tree::{Fault, Node, Parser};
+use crate::json::tree::{Node, Parser};
 use crate::rule::{Subject, Verdict};
 use crate::shape::{Kind, Side};
 
@@ -26,18 +29,6 @@ pub struct Reject;
 
 pub type Result<T> = std::result::Result<T, Reject>;
 
-impl From<JiterError> for Reject {
-    fn from(_: JiterError) -> Self {
-        Self
-    }
-}
-
-impl From<Fault> for Reject {
-    fn from(_: Fault) -> Self {
-        Self
-    }
-}
-
 /// A Rust type that holds the values of some shapes.
 pub trait Read: Sized {
     /// Reads the next value. [`read_value`] has followed the references in `shape`.
@@ -46,7 +37,7 @@ pub trait Read: Sized {
 
 /// A position in JSON text.
 pub struct Reader<'j> {
-    json: Jiter<'j>,
+    json: Cursor<'j>,
     side: Side,
     depth: usize,
     /// What the checker has accepted ahead of the reader: where it ends, and the members chosen.
@@ -87,15 +78,14 @@ impl<'j> Reader<'j> {
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let mut reader = Self {
-            json: Jiter::new(text),
+            json: Cursor::new(str::from_utf8(text).map_err(|_| Reject)?),
             side,
             depth: 0,
             verified: None,
             lookahead: text.len().saturating_mul(4),
         };
         let value = read(&mut reader)?;
-        reader.json.finish()?;
-        Ok(value)
+        reader.json.is_at_end().then_some(value).ok_or(Reject)
     }
 
     /// Reads the next value as one of an enum's.
@@ -108,10 +98,10 @@ impl<'j> Reader<'j> {
             let index = values.iter().position(|value| value.equals(&node));
             return index.map(Listed::At).ok_or(Reject);
         }
-        let text = self.json.known_str()?;
-        match values.iter().position(|value| value.is_text(text)) {
+        let text = self.json.string()?;
+        match values.iter().position(|value| value.is_text(&text)) {
             Some(index) => Ok(Listed::At(index)),
-            None if open => Ok(Listed::Not(text.to_owned())),
+            None if open => Ok(Listed::Not(text.into_owned())),
             None => Err(Reject),
         }
     }
@@ -161,84 +151,77 @@ impl<'j> Reader<'j> {
         if self.verifier()?.is_some() {
             return Ok(());
         }
-        let mut ahead = self.json.clone();
+        let mut ahead = self.json.fork();
         let mut parser = self.parser();
-        let node = parser.value(&mut ahead)?;
+        let node = ahead.with_jiter(|json| parser.value(json))?;
         let mut checker = Checker::new(self.side);
         // The reader would meet a repeated key's first value too, which the checker never saw.
         if parser.saw_repeat || !checker.accepts(shape, &node) {
             return Err(Reject);
         }
-        self.verified = Some(Box::new((ahead.current_index(), checker)));
+        self.verified = Some(Box::new((ahead.position(), checker)));
         Ok(())
     }
 
     /// The checker that has accepted the next value, if one has.
     fn verifier(&mut self) -> Result<Option<&Checker>> {
         self.json.peek()?;
-        let (at, verified) = (self.json.current_index(), self.verified.as_deref());
+        let (at, verified) = (self.json.position(), self.verified.as_deref());
         Ok(verified
             .filter(|(end, _)| at < *end)
             .map(|(_, checker)| checker))
     }
 
+    /// A parser for the next value.
     fn parser(&self) -> Parser {
         Parser {
             depth: self.depth,
-            ..Parser::default()
+            offset: self.json.position(),
+            saw_repeat: false,
         }
     }
 
     fn tree(&mut self) -> Result<Node> {
-        Ok(self.parser().value(&mut self.json)?)
-    }
-
-    #[inline]
-    fn number(&mut self) -> Result<Number> {
-        let peek = self.json.peek()?;
-        let number = Number::read(&mut self.json, peek)?;
-        number.is_finite().then_some(number).ok_or(Reject)
+        let mut parser = self.parser();
+        self.json.with_jiter(|json| parser.value(json))
     }
 
     /// Steps into an array or past an item, and says whether the item at `index` exists.
     #[inline]
     fn next_item(&mut self, index: usize) -> Result<bool> {
-        let next = match index {
-            0 => self.descend()?.next_array()?,
-            _ => self.json.array_step()?,
-        };
-        self.depth -= usize::from(next.is_none());
-        Ok(next.is_some())
+        if index == 0 {
+            self.descend()?;
+        }
+        let exists = self.json.next_item(index == 0)?;
+        self.depth -= usize::from(!exists);
+        Ok(exists)
     }
 
     /// Steps into an object or past a value, and gives the next key.
-    #[inline]
-    fn next_key(&mut self, first: bool) -> Result<Option<&str>> {
+    #[inline(always)]
+    fn next_key(&mut self, first: bool) -> Result<Option<Cow<'j, str>>> {
         if first {
             self.descend()?;
         }
-        let key = match first {
-            true => self.json.next_object()?,
-            false => self.json.next_key()?,
-        };
+        let key = self.json.next_key(first)?;
         self.depth -= usize::from(key.is_none());
         Ok(key)
     }
 
     #[inline]
-    fn descend(&mut self) -> Result<&mut Jiter<'j>> {
+    fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        (self.depth <= MAX_DEPTH)
-            .then_some(&mut self.json)
-            .ok_or(Reject)
+        (self.depth <= MAX_DEPTH).then_some(()).ok_or(Reject)
     }
 }
 
-#[inline]
+/// Inlined, so that only the rules for this kind of subject are compiled in.
+#[inline(always)]
 fn apply_rules(shape: Shape, subject: Subject<'_>) -> Result<()> {
-    let holds = shape
-        .rules
-        .iter()
-        .all(|rule| rule.judge(subject) == Verdict::Accepted);
-    holds.then_some(()).ok_or(Reject)
+    for rule in shape.rules {
+        if rule.judge(subject) != Verdict::Accepted {
+            return Err(Reject);
+        }
+    }
+    Ok(())
 }

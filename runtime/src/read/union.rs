@@ -1,6 +1,6 @@
 //! Finds which member of a union comes next, without consuming it.
 
-use jiter::Peek;
+use jiter::{Jiter, Peek};
 
 use super::{Reader, Reject, Result, Shape};
 use crate::check::tagged_member;
@@ -23,7 +23,7 @@ impl Reader<'_> {
             Some(index) => index,
             None => {
                 self.verify(shape)?;
-                let at = self.json.current_index();
+                let at = self.json.position();
                 let checker = self.verifier()?.ok_or(Reject)?;
                 checker.member_at(members, at).ok_or(Reject)?
             }
@@ -34,24 +34,25 @@ impl Reader<'_> {
     /// `None` once too much has been skipped: tags that come last at every level of a deep value
     /// would have it scanned once a level.
     fn find_tag(&mut self, members: Members, tag: &str) -> Result<Option<usize>> {
-        let mut ahead = self.json.clone();
-        let mut key = ahead.known_object()?;
+        let mut ahead = self.json.fork();
+        let mut key = ahead.next_key(true)?;
         while key.ok_or(Reject)? != tag {
             if self.lookahead == 0 {
                 return Ok(None);
             }
-            let start = ahead.current_index();
-            ahead.next_skip()?;
-            self.lookahead = self.lookahead.saturating_sub(ahead.current_index() - start);
-            key = ahead.next_key()?;
+            let start = ahead.position();
+            ahead.with_jiter(Jiter::next_skip)?;
+            self.lookahead = self.lookahead.saturating_sub(ahead.position() - start);
+            key = ahead.next_key(false)?;
         }
         let index = if ahead.peek()? == Peek::String {
-            let text = ahead.known_str()?;
+            let text = ahead.string()?;
             members
                 .iter()
-                .position(|it| it.tags.iter().any(|tag| tag.is_text(text)))
+                .position(|it| it.tags.iter().any(|tag| tag.is_text(&text)))
         } else {
-            tagged_member(members, &self.parser().value(&mut ahead)?)
+            let value = ahead.with_jiter(|json| self.parser().value(json))?;
+            tagged_member(members, &value)
         };
         index.map(Some).ok_or(Reject)
     }
