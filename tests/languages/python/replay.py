@@ -30,11 +30,10 @@ def seen(value: Any) -> Any:
         return {key: seen(it) for key, it in entries if not isinstance(it, Enum | None)}
     if isinstance(value, list | tuple):
         return list(map(seen, value))
-    # Go sends a `number` as its nearest double. Rust checks that no other digit is lost.
-    return float(value) if type(value) is int else value
+    return float(value) if type(value) is int and abs(value) >= 2**64 else value
 
 
-def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:
+def replay(package: ModuleType, call: dict[str, Any], is_sent: bool) -> Iterator[str]:
     """How Python differs from Rust. An accepted call's `json` becomes Python's."""
     model = getattr(package.TOOLS[call["name"]], call["side"])
     try:
@@ -60,7 +59,8 @@ def replay(package: ModuleType, call: dict[str, Any]) -> Iterator[str]:
     if not call["ok"]:
         yield "accepted"
         return
-    if seen(value) != seen(json.loads(call["value"])):
+    # What another language sent is for Rust to compare.
+    if not is_sent and seen(value) != seen(json.loads(call["value"])):
         yield f"read as {value!r}"
     if model.model_validate(json.loads(call["json"])) != value:
         yield "read otherwise when parsed first"
@@ -79,7 +79,7 @@ def main(calls_name: str, sent_name: str, *sets: str) -> int:
         with (folder / sent_name).open("w", encoding="utf-8") as sent:
             for line in (folder / calls_name).read_bytes().splitlines():
                 call = json.loads(line)
-                found = list(replay(package, call))
+                found = list(replay(package, call, calls_name.startswith("sent.")))
                 faults += [f"{line.decode():.500}\n    {it:.500}" for it in found]
                 if call["ok"] and not found:
                     print(json.dumps(call), file=sent)

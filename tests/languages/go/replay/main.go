@@ -36,6 +36,7 @@ type call struct {
 	JSON    string  `json:"json"`
 	OK      bool    `json:"ok"`
 	Value   string  `json:"value"`
+	Ignores bool    `json:"ignores"`
 	Issues  []issue `json:"issues,omitempty"`
 	Omitted int     `json:"omitted,omitempty"`
 }

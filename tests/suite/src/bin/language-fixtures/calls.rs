@@ -50,11 +50,19 @@ impl<'a> Target<'a> {
             .with_defaults(self.definition, json.as_bytes(), self.side)
     }
 
+    /// Whether `json`, which is accepted, has keys that an input would be refused for.
+    fn ignores_keys(&self, json: &str) -> bool {
+        let as_input =
+            || (self.validator).with_defaults(self.definition, json.as_bytes(), Side::Input);
+        self.side == Side::Output && as_input().is_err()
+    }
+
     fn answer(&self, json: &str) -> Value {
         let (name, side) = self.key();
         match self.read(json) {
             Ok(value) => json!({
                 "name": name, "side": side, "json": json, "ok": true, "value": value.to_string(),
+                "ignores": self.ignores_keys(json),
             }),
             Err(refusal) => {
                 let issues = refusal.issues().iter();

@@ -30,11 +30,16 @@ pub fn all(folder: &Path) -> Result {
                 let key = (text("name")?, text("side")?);
                 let target = targets.get(&key).ok_or("no such tool")?;
                 let expected: Value = serde_json::from_str(text("value")?)?;
-                // Without the keys that an output ignores, it may fit an earlier member of a union.
-                let again = || target.read(&expected.to_string());
+                let sent = serde_json::from_str(text("json")?)?;
                 let fault = match target.read(text("json")?) {
-                    Ok(value) if is_same(target, &expected, &value) => None,
-                    Ok(value) if again().is_ok_and(|it| is_same(target, &it, &value)) => None,
+                    Ok(value)
+                        if is_within(target, &expected, &value)
+                            && is_within(target, &value, &expected) =>
+                    {
+                        None
+                    }
+                    // Without the keys that were ignored, it may fit another member of a union.
+                    Ok(_) if call["ignores"] == true && is_within(target, &expected, &sent) => None,
                     Ok(value) => Some(format!("is read as {value}")),
                     Err(refusal) => Some(format!("is refused:\n{refusal}")),
                 };
@@ -54,8 +59,9 @@ pub fn all(folder: &Path) -> Result {
     }
 }
 
-/// JSON equality, except that where a fraction may stand, a number may be its nearest double.
-fn is_same(target: &Target<'_>, expected: &Value, actual: &Value) -> bool {
+/// JSON equality, except that `actual` may lack keys, and that where a fraction may stand, a number
+/// may be its nearest double.
+fn is_within(target: &Target<'_>, expected: &Value, actual: &Value) -> bool {
     let takes_fractions = |pointer: &str| {
         let mut probe = expected.clone();
         probe.pointer_mut(pointer).map(|place| *place = 0.5.into());
@@ -70,12 +76,12 @@ fn is_same(target: &Target<'_>, expected: &Value, actual: &Value) -> bool {
                 pending.extend(pairs.map(|(at, (a, b))| (format!("{pointer}/{at}"), a, b)));
             }
             (Value::Object(left), Value::Object(right))
-                if left.len() == right.len() && left.keys().all(|it| right.contains_key(it)) =>
+                if right.keys().all(|it| left.contains_key(it)) =>
             {
                 let step = |key: &str| key.replace('~', "~0").replace('/', "~1");
                 let pair =
-                    |(key, it): (&String, _)| (format!("{pointer}/{}", step(key)), it, &right[key]);
-                pending.extend(left.iter().map(pair));
+                    |(key, it): (&String, _)| (format!("{pointer}/{}", step(key)), &left[key], it);
+                pending.extend(right.iter().map(pair));
             }
             (Value::Number(left), Value::Number(right))
                 if left.as_f64() == right.as_f64()
