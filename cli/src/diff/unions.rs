@@ -47,6 +47,13 @@ impl<'a> End<'a> {
         }
     }
 
+    /// Its own and its fields', which may be all that tells two members apart at a glance.
+    fn descriptions(&self) -> impl Iterator<Item = &str> {
+        let fields = self.view.fields().iter().map(|it| &it.ty);
+        let types = self.view.layers().iter().copied().chain(fields);
+        types.filter_map(|it| it.docs.text())
+    }
+
     /// Whether a value that matches two members is refused. With a tag, none can.
     fn is_exclusive(&self, side: Side) -> bool {
         matches!(self.view.kind, Kind::Union(union) if match side {
@@ -92,6 +99,7 @@ impl<'a> Alternative<'a> {
                 own_types == other_types,
                 shared,
                 std::cmp::Reverse(unshared),
+                self.end.descriptions().eq(other.end.descriptions()),
             ))
         };
         let ranked = others

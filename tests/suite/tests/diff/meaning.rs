@@ -375,3 +375,21 @@ fn a_tools_own_changes_are_listed() {
         "{found:#?}"
     );
 }
+
+#[test]
+fn members_with_the_same_fields_are_paired_by_what_is_said_of_them() {
+    let union = |[first, second]: [&str; 2]| {
+        let member =
+            |text| format!("{{ properties: {{ id: {{ type: string, description: {text} }} }} }}");
+        let types = format!("{first}: {}, {second}: {}", member("One"), member("Two"));
+        model(
+            &types,
+            &format!("{{ input: {{ x: {{ anyOf: [{first}, {second}] }} }} }}"),
+        )
+    };
+    let found = changes(&union(["A", "B"]), &union(["C", "D"]));
+    assert!(
+        !found.is_empty() && found.iter().all(|it| it.code == Code::Renamed),
+        "{found:?}"
+    );
+}
