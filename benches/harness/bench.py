@@ -29,8 +29,7 @@ class Program:
 
 
 def ours(name: str) -> Program:
-    """With the features that `toolspec init` switches on."""
-    return Program(name, "-p bench-toolspec -p imported-toolspec --features bench-toolspec/http")
+    return Program(name, "-p bench-toolspec -p imported-toolspec")
 
 
 def peer(name: str) -> Program:

@@ -8,12 +8,13 @@ from contextlib import ExitStack
 from io import BufferedReader
 from pathlib import Path
 
-from .bench import Bench, expect, ours, peer
+from .bench import Bench, Program, expect, peer
 from .process import Process
 from .table import Row
 from .workload import HANDSHAKE_REVISION, TINY
 
 CONNECTIONS = 16
+TOOLSPEC = Program("toolspec-server", "-p bench-toolspec --features http")
 HEAD = (
     "POST /mcp HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nContent-Type: application/json\r\n"
     "Accept: application/json, text/event-stream\r\nMCP-Protocol-Version: {revision}\r\n"
@@ -64,7 +65,7 @@ class Client:
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    toolspec, rmcp = bench.build(ours("toolspec-server")), bench.build(peer("rmcp-http"))
+    toolspec, rmcp = bench.build(TOOLSPEC), bench.build(peer("rmcp-http"))
     with ExitStack() as stack:
         log = bench.folder / "toolspec.log"
         clients = {
