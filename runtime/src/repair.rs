@@ -223,7 +223,7 @@ impl Mender {
                 && let Some(index) = entries.get_index_of(key)
                 && entries.replace_index(index, name.to_owned()).is_ok()
             {
-                let message = format_args!("read the key as {}", echo::string(name));
+                let message = format!("read the key as {}", echo::string(name));
                 self.note(Some(key), "renamed-key", message);
             }
         }
