@@ -112,7 +112,7 @@ pub fn getters(
         let is_pointer = layout.holder(&field.ty, false) == Holder::Pointer;
         let (absent, present) = match layout.field_holder(field) {
             Holder::Patch if is_pointer => (".IsZero()", format!("v.{ident}.Value")),
-            Holder::Patch => (".IsZero()", format!("v.{ident}.Get()")),
+            Holder::Patch => (".IsZero()", format!("v.{ident}.OrZero()")),
             Holder::Pointer if !is_pointer => (" == nil", format!("*v.{ident}")),
             Holder::Pointer | Holder::Plain => (" == nil", format!("v.{ident}")),
         };

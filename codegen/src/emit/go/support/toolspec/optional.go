@@ -26,8 +26,8 @@ func Null[T any]() Patch[T] {
 	return Patch[T]{Null: true}
 }
 
-// Get returns the value, or the zero value if the field is left out or null.
-func (p Patch[T]) Get() (value T) {
+// OrZero returns the value, or the zero value if the field is left out or null.
+func (p Patch[T]) OrZero() (value T) {
 	if p.Value != nil {
 		value = *p.Value
 	}
