@@ -33,7 +33,7 @@ pub(super) fn call(tool: &str, cx: &Context, started: Instant, outcome: &Outcome
     // A name that is no tool's is the client's own text, of any length.
     let tool = (code != "unknown_tool").then_some(tool);
     for repair in &outcome.repairs {
-        tracing::warn!(target: "toolspec", tool, path = repair.path, kind = repair.code, "repaired");
+        tracing::warn!(target: "toolspec", tool, path = repair.path, code = repair.code, "repaired");
     }
     if let Some(Kind::Internal { id, cause }) = error.map(ToolError::kind) {
         tracing::error!(target: "toolspec", tool, id, cause, "internal error");
