@@ -10,6 +10,8 @@ use toolspec_suite::fixture;
 
 use crate::client::{MODERN, call, request};
 
+const PAGE: &str = "https://app.example.com";
+
 #[test]
 fn it_nests_beside_other_routes_and_takes_their_identity() {
     let service = |options| fixture::server().http_service(options).unwrap();
@@ -25,6 +27,10 @@ fn it_nests_beside_other_routes_and_takes_their_identity() {
             "/keyed",
             service(HttpOptions::default().bearer_token("s3cret")),
         )
+        .nest_service(
+            "/inviting",
+            service(HttpOptions::default().allow_origin(PAGE)),
+        )
         .nest("/writer", signed_in(&["read", "write"]))
         .nest("/reader", signed_in(&["read"]));
     let runtime = Runtime::new().unwrap();
@@ -36,6 +42,10 @@ fn it_nests_beside_other_routes_and_takes_their_identity() {
     assert_eq!(request("GET /").send(address).status, 200);
     assert_eq!(whoami("/keyed").send(address).status, 401);
     assert_eq!(whoami("/keyed").bearer("s3cret").send(address).status, 200);
+    for (path, status) in [("/inviting", 200), ("/writer/mcp", 403)] {
+        let response = whoami(path).header("origin", PAGE).send(address);
+        assert_eq!(response.status, status, "{path}");
+    }
     assert_eq!(whoami("/reader/mcp").send(address).status, 403);
     assert_eq!(
         whoami("/writer/mcp")
