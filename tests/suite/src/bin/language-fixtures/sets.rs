@@ -76,7 +76,7 @@ impl Set {
 /// The sets whose names are wanted.
 pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
     let root = checkout();
-    let mut sets = vec![Set::in_folder("ops", &root)?];
+    let mut sets = vec![Set::in_folder("ops", root)?];
     for path in [
         "cases/basics",
         "cases/types",

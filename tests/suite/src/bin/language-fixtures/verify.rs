@@ -64,7 +64,9 @@ pub fn all(folder: &Path) -> Result {
 fn is_within(target: &Target<'_>, expected: &Value, actual: &Value) -> bool {
     let takes_fractions = |pointer: &str| {
         let mut probe = expected.clone();
-        probe.pointer_mut(pointer).map(|place| *place = 0.5.into());
+        if let Some(place) = probe.pointer_mut(pointer) {
+            *place = 0.5.into();
+        }
         let refusal = target.read(&probe.to_string()).err();
         refusal.is_none_or(|it| it.issues().iter().all(|issue| issue.code() != "type"))
     };
