@@ -10,7 +10,6 @@ use std::process::ExitCode;
 
 use clap::ArgMatches;
 use rmcp::model::CallToolResponse;
-use serde::Serialize;
 use serde_json::{Value, json};
 use tracing::level_filters::LevelFilter;
 
@@ -37,8 +36,13 @@ impl Server {
     /// [`run`](Self::run), for a program that has flags of its own: `arguments` are those left over,
     /// without the program's name.
     pub fn run_with(self, arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
+        self.run_command(arguments.into_iter().map(Into::into).collect())
+    }
+
+    /// Not generic, or the whole server would be compiled again in the caller's crate.
+    fn run_command(self, arguments: Vec<OsString>) -> ExitCode {
         let program = std::env::args_os().next().unwrap_or_default();
-        let arguments = std::iter::once(program).chain(arguments.into_iter().map(Into::into));
+        let arguments = std::iter::once(program).chain(arguments);
         let matches = match command::command(&self).try_get_matches_from(arguments) {
             Ok(matches) => matches,
             Err(error) => {
@@ -137,7 +141,7 @@ async fn call(server: &Server, matches: &ArgMatches) -> Status {
     match outcome.into_response(Revision::NEWEST, Structured::Parsed) {
         Ok(CallToolResponse::Complete(mut result)) => {
             result.result_type = None;
-            print(stdout, &result)?;
+            print(stdout, &json!(result))?;
             Ok(status(succeeded))
         }
         Ok(_) => Err("the call needs a client to go on".into()),
@@ -153,7 +157,7 @@ fn status(succeeded: bool) -> ExitCode {
     }
 }
 
-fn print(mut stdout: impl Write, value: &impl Serialize) -> io::Result<()> {
+fn print(mut stdout: impl Write, value: &Value) -> io::Result<()> {
     let mut text = serde_json::to_vec_pretty(value)?;
     text.push(b'\n');
     stdout.write_all(&text)

@@ -8,8 +8,8 @@ use rmcp::model::{
     ClientJsonRpcMessage, ClientNotification, ClientRequest, GetExtensions, JsonRpcMessage,
     RequestId, ServerJsonRpcMessage, ServerNotification,
 };
-use rmcp::service::RequestContext;
-use rmcp::{ErrorData, Peer, RoleServer, Service};
+use rmcp::service::{DynService, RequestContext};
+use rmcp::{ErrorData, Peer, RoleServer};
 use serde_json::value::RawValue;
 use tokio::io::AsyncRead;
 use tokio::sync::mpsc;
@@ -207,7 +207,8 @@ impl Connection {
     /// and table of requests would cost more than the call and repeat the ledger's work.
     async fn answer(self: Arc<Self>, request: ClientRequest, context: RequestContext<RoleServer>) {
         let (id, cancel) = (context.id.clone(), context.ct.clone());
-        let answer = match self.handler.handle_request(request, context).await {
+        // Boxed, so that it shares the service loop's copy of rmcp's dispatch.
+        let answer = match DynService::handle_request(&self.handler, request, context).await {
             Ok(result) => JsonRpcMessage::response(result, id.clone()),
             Err(error) => JsonRpcMessage::error(error, Some(id.clone())),
         };

@@ -3,10 +3,12 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use rmcp::RoleServer;
+use futures_util::future::BoxFuture;
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
+use rmcp::{RoleServer, ServiceExt};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 
 use super::connection::Connection;
 use crate::Server;
@@ -28,6 +30,19 @@ impl Link {
             connection: Arc::clone(&connection),
         };
         (link, connection)
+    }
+
+    /// Runs rmcp's service loop. Unboxed, it and the handler would be compiled once for each caller.
+    pub fn serve(self, closed: CancellationToken) -> BoxFuture<'static, ()> {
+        Box::pin(async move {
+            let connection = Arc::clone(&self.connection);
+            let service = connection.handler().clone().into_dyn();
+            // This fails only when the connection closes before the client has begun.
+            if let Ok(running) = service.serve_with_ct(self, closed).await {
+                connection.begin(running.peer().clone());
+                let _ = running.waiting().await;
+            }
+        })
     }
 }
 

@@ -19,7 +19,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use rmcp::ServiceExt;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -79,14 +78,7 @@ impl Server {
         let (link, connection) = Link::open(self);
         let (stopping, closed) = (CancellationToken::new(), CancellationToken::new());
 
-        let engine = async {
-            let handler = connection.handler().clone();
-            // This fails only when the connection closes before the client has begun.
-            if let Ok(running) = handler.serve_with_ct(link, closed.clone()).await {
-                connection.begin(running.peer().clone());
-                let _ = running.waiting().await;
-            }
-        };
+        let engine = link.serve(closed.clone());
         let lines = Lines::new(input, limits.message_bytes);
         let reading = read_then_drain(&connection, lines, &stopping, limits.grace)
             .inspect(|_| closed.cancel());
