@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let stem = args
         .file
         .as_deref()
-        .filter(|it| *it != "-")
+        .filter(|it| it.as_os_str() != "-")
         .and_then(Path::file_stem)
         .map(|it| it.to_string_lossy());
     let name = server

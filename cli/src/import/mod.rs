@@ -76,7 +76,7 @@ pub(crate) fn is_tool_list(path: &Path) -> bool {
 
 /// The text of a list of tools. `-` is standard input.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let text = match path == "-" {
+    let text = match path.as_os_str() == "-" {
         true => io::read_to_string(io::stdin()),
         false => fs::read_to_string(path),
     };

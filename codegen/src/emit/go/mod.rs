@@ -70,9 +70,8 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
         write(&path, format!("{NOTICE}{text}"));
     }
     write("go.mod", needs.manifest(module));
-    if let checksums = needs.checksums()
-        && !checksums.is_empty()
-    {
+    let checksums = needs.checksums();
+    if !checksums.is_empty() {
         write("go.sum", checksums);
     }
 }

@@ -98,9 +98,8 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         sets.push(corpus()?);
     }
     for first in seeds()?.step_by(SEEDS_A_SET as usize) {
-        if let name = format!("random_{first}")
-            && is_wanted(&name)
-        {
+        let name = format!("random_{first}");
+        if is_wanted(&name) {
             sets.push(random(name, first..first + SEEDS_A_SET));
         }
     }
