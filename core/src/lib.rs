@@ -11,6 +11,8 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "bindings")]
+pub mod binding;
 mod check;
 pub mod dialect;
 mod excerpt;
@@ -29,6 +31,8 @@ pub mod split;
 mod suggest;
 #[cfg(feature = "table")]
 pub mod table;
+#[cfg(feature = "templates")]
+pub mod template;
 
 pub use crate::check::{check, completed, verdict};
 pub use crate::format::Format;

@@ -35,3 +35,9 @@ impl From<jiter::Peek> for JsonType {
         }
     }
 }
+
+/// Whether a field may be left out of the JSON that generated code holds.
+#[cfg(feature = "bindings")]
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -42,6 +42,7 @@ struct Inner {
     code: Cow<'static, str>,
     message: String,
     retryable: bool,
+    data: Option<Value>,
     kind: Kind,
 }
 
@@ -71,6 +72,7 @@ impl ToolError {
             code: code.into(),
             message: message.into(),
             retryable: false,
+            data: None,
             kind: Kind::Plain,
         }))
     }
@@ -95,6 +97,18 @@ impl ToolError {
     pub fn retryable(mut self) -> Self {
         self.0.retryable = true;
         self
+    }
+
+    /// Gives programs `data` beside the code, in the result's `_meta["toolspec/error"]`.
+    #[must_use]
+    pub fn with_data(mut self, data: Value) -> Self {
+        self.0.data = Some(data);
+        self
+    }
+
+    /// What [`with_data`](Self::with_data) gave it.
+    pub fn data(&self) -> Option<&Value> {
+        self.0.data.as_ref()
     }
 
     /// The code in the result's `_meta["toolspec/error"]`.
@@ -122,7 +136,11 @@ impl ToolError {
 
     /// What lets a program tell errors apart without matching their text.
     pub(super) fn summary(&self) -> Value {
-        json!({ "code": self.code(), "retryable": self.is_retryable() })
+        let mut summary = json!({ "code": self.code(), "retryable": self.is_retryable() });
+        if let Some(data) = self.data() {
+            summary["data"] = data.clone();
+        }
+        summary
     }
 
     pub(super) fn kind(&self) -> &Kind {
