@@ -11,6 +11,7 @@ use crate::graph;
 use crate::json::JsonTypes;
 use crate::model::{DefinitionId, Kind, Type};
 use crate::source::Span;
+use crate::spec::keys;
 use crate::wording::quoted;
 
 const KEY: &str = "x-mcp-header";
@@ -85,10 +86,7 @@ fn check_input(
 
 /// The header's name, or the rule that is broken.
 fn header_name(value: &Value, types: JsonTypes, is_direct: bool) -> Result<&str, &'static str> {
-    let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-    let name = value
-        .as_str()
-        .filter(|it| !it.is_empty() && it.bytes().all(is_token));
+    let name = value.as_str().filter(|it| keys::is_header_name(it));
     if ![JsonTypes::STRING, JsonTypes::INTEGER, JsonTypes::BOOLEAN].contains(&types) {
         Err("can stand only on a string, an integer or a boolean that is never null")
     } else if !is_direct {

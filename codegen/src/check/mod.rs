@@ -6,6 +6,7 @@
 //! another, except through aliases and unions, whose depth [`aliases`] limits.
 
 mod aliases;
+mod binding;
 mod bounds;
 mod constraints;
 mod defaults;
@@ -19,12 +20,15 @@ mod project;
 mod resolve;
 mod signatures;
 mod tags;
+mod template;
+mod type_set;
 mod types_of;
 mod unions;
 mod values;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use self::binding::Bindings;
 use self::names::Place;
 use self::types_of::TypesOf;
 use crate::diagnostic::Diagnostic;
@@ -63,6 +67,7 @@ pub(crate) fn check(files: Vec<Input>, diagnostics: &mut Vec<Diagnostic>) -> Mod
     signatures::check(&mut draft, &order);
     headers::check(&mut draft, &types_of);
     values::check(&mut draft);
+    binding::check(&mut draft, &types_of);
     *diagnostics = draft.diagnostics;
     draft.model
 }
@@ -83,6 +88,7 @@ struct Draft {
     bases: BTreeMap<DefinitionId, Vec<Spanned<DefinitionId>>>,
     /// Each tool's examples.
     examples: Vec<Vec<ExampleSpec>>,
+    bindings: Bindings,
 }
 
 impl Draft {

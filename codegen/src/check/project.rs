@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::binding::Bindings;
 use super::resolve::Resolver;
 use super::{Draft, Input};
 use crate::codes;
@@ -13,6 +14,8 @@ use crate::wording::quoted;
 pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft {
     let mut model = Model {
         server: Server::default(),
+        env: Vec::new(),
+        services: Vec::new(),
         groups: Vec::new(),
         tools: Vec::new(),
         definitions: Vec::new(),
@@ -28,6 +31,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         diagnostics,
     };
     let (mut types, mut tools, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    let mut bindings = Bindings::default();
     for Input { path, spec } in files {
         let Ok(spec) = spec.map_err(|text| unread.push(text)) else {
             continue;
@@ -50,6 +54,16 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         for tool in &spec.tools {
             seen.define("the tool", &tool.name.value, tool.name.span);
         }
+        for variable in &spec.env {
+            seen.define("the variable", &variable.name, variable.span);
+        }
+        for service in &spec.services {
+            seen.define("the service", &service.name.value, service.name.span);
+        }
+        model.env.extend(spec.env);
+        bindings.services.extend(spec.services);
+        let file_service = spec.service.map(|it| (it.span.file, it));
+        bindings.file_services.extend(file_service);
         model.lint.extend(spec.lint);
         model.clients.extend(spec.clients);
         types.extend(spec.types);
@@ -65,6 +79,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
             });
         }
     }
+    bindings.has_unread_files = !unread.is_empty();
     let draft = Draft {
         model,
         diagnostics: seen.diagnostics,
@@ -73,6 +88,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         places: Vec::new(),
         bases: Default::default(),
         examples: Vec::new(),
+        bindings,
     };
     Resolver::run(draft, types, tools, &unread)
 }

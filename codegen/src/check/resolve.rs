@@ -78,6 +78,9 @@ impl<'a> Resolver<'a> {
             meta: spec.meta,
             input: self.signature(spec.input, Side::Input),
             output: spec.output.map(|it| self.signature(it, Side::Output)),
+            binding: None,
+            private: spec.private,
+            max_result_bytes: spec.max_result_bytes,
             examples: Vec::new(),
             timeout: spec.timeout,
             scopes: spec.scopes,
@@ -85,6 +88,7 @@ impl<'a> Resolver<'a> {
         };
         self.draft.model.tools.push(tool);
         self.draft.examples.push(spec.examples);
+        self.draft.bindings.tools.push(spec.binding);
     }
 
     fn signature(&mut self, spec: TypeSpec, side: Side) -> Signature {

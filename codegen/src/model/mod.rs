@@ -8,6 +8,7 @@ mod lint;
 mod project;
 mod tool;
 mod types;
+mod variable;
 
 pub use self::lint::{LintLevel, LintSetting};
 pub use self::project::{Group, Model, Server};
@@ -17,6 +18,7 @@ pub use self::types::{
     Definition, DefinitionId, Docs, Enum, Extra, Field, Format, Kind, Member, Object, Origin,
     Presence, Side, Type, Union,
 };
+pub use self::variable::Variable;
 pub use crate::json::{JsonTypes, canonical};
 
 /// The case styles that generated names have.

@@ -2,10 +2,11 @@
 
 use std::ops::Index;
 
+use toolspec_core::binding::Service;
 use toolspec_core::dialect::Client;
 use toolspec_core::table::{ShapeId, SharedShape, SharedTable};
 
-use super::{Definition, DefinitionId, Docs, Kind, LintSetting, Signature, Tool, Type};
+use super::{Definition, DefinitionId, Docs, Kind, LintSetting, Signature, Tool, Type, Variable};
 use crate::source::Spanned;
 
 /// A project's specs, free of errors.
@@ -14,6 +15,10 @@ use crate::source::Spanned;
 pub struct Model {
     /// The `server` section.
     pub server: Server,
+    /// The `env` sections, in the order written.
+    pub env: Vec<Variable>,
+    /// The `services` sections, each with the span of its name.
+    pub services: Vec<Spanned<Service>>,
     /// The files that have tools, in path order.
     pub groups: Vec<Group>,
     /// Every tool, in the order written.
@@ -50,6 +55,8 @@ pub struct Server {
     pub repair: bool,
     /// Top-level keys that repair removes.
     pub ignore_keys: Vec<String>,
+    /// The size of the largest result, which each tool has already taken as its default.
+    pub max_result_bytes: Option<u64>,
 }
 
 /// The tools of one spec file, which share a handler trait.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value};
+use toolspec_core::binding::Binding;
 
 use super::{DefinitionId, Docs, LintSetting};
 use crate::source::{Span, Spanned};
@@ -31,9 +32,15 @@ pub struct Tool {
     pub input: Signature,
     /// Its typed result.
     pub output: Option<Signature>,
+    /// What answers it in place of a handler, with the span of the key `http` or `command`.
+    pub binding: Option<Spanned<Binding>>,
+    /// Whether only handlers can call it. Nothing that is published has such a tool.
+    pub private: bool,
+    /// The size of its largest result: its own, the server's, or the default of a bound tool.
+    pub max_result_bytes: Option<u64>,
     /// Calls that show how it is used.
     pub examples: Vec<Example>,
-    /// How long its handler may run.
+    /// How long a call may run. A bound tool has a default.
     pub timeout: Option<Duration>,
     /// The OAuth scopes that a caller over HTTP must hold.
     pub scopes: Vec<String>,

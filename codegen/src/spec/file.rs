@@ -19,10 +19,15 @@ pub(crate) fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<Fil
     reader.version(root)?;
     let file = reader.section(root, keys::FILE);
     let (python_package, go_module) = reader.generate(&file);
+    let env = reader.named(&file, "env").iter();
+    let services = reader.named(&file, "services").iter();
     let types = reader.named(&file, "types").iter();
     let tools = reader.named(&file, "tools").iter();
     Some(FileSpec {
         server: file.get("server").map(|entry| reader.server(entry)),
+        env: env.map(|entry| reader.variable(entry)).collect(),
+        services: services.map(|entry| reader.service(entry)).collect(),
+        service: reader.optional_text(&file, "service"),
         types: types.map(|entry| reader.declaration(entry)).collect(),
         tools: tools.map(|entry| reader.tool(entry)).collect(),
         python_package,
@@ -41,6 +46,7 @@ impl Default for Server {
             instructions: None,
             repair: false,
             ignore_keys: Vec::new(),
+            max_result_bytes: None,
         }
     }
 }
@@ -114,6 +120,7 @@ impl Reader<'_> {
                 .into_iter()
                 .map(|it| it.value)
                 .collect(),
+            max_result_bytes: self.max_result_bytes(&section),
         };
         let span = entry.span;
         Spanned { value, span }

@@ -2,14 +2,18 @@
 //!
 //! Reading never stops at a mistake: a bad value is left out, and a bad type is `Form::Broken`.
 
+mod binding;
 mod constraints;
 mod enums;
 mod file;
 mod form;
 pub(crate) mod habits;
+mod json_path;
 pub mod keys;
+mod placeholder;
 mod reader;
 mod signature;
+mod template;
 mod tool;
 mod types;
 
@@ -17,18 +21,27 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+pub(crate) use binding::{
+    ArgumentSpec, BindingSpec, BodySpec, CommandSpec, Encoding, GroupSpec, HttpSpec, ParameterSpec,
+    PartForm, PartSpec, ServiceSpec, UpstreamSpec,
+};
 pub(crate) use constraints::unknown_format;
 pub(crate) use enums::distinct_values;
 pub(crate) use file::read;
 pub(crate) use keys::constrained_by;
+pub(crate) use placeholder::BRACE_HELP;
+pub(crate) use template::{Role, TemplateSpec, Use};
 
-use crate::model::{Constraints, Docs, Enum, Kind, LintSetting, Server};
+use crate::model::{Constraints, Docs, Enum, Kind, LintSetting, Server, Variable};
 use crate::source::{Span, Spanned};
 use crate::yaml::Node;
 
 #[derive(Debug, Default)]
 pub(crate) struct FileSpec {
     pub server: Option<Spanned<Server>>,
+    pub env: Vec<Variable>,
+    pub services: Vec<ServiceSpec>,
+    pub service: Option<Spanned<String>>,
     pub types: Vec<(String, TypeSpec)>,
     pub tools: Vec<ToolSpec>,
     pub python_package: Option<Spanned<String>>,
@@ -48,6 +61,9 @@ pub(crate) struct ToolSpec {
     /// Named, an object, or broken; the same goes for `output`.
     pub input: TypeSpec,
     pub output: Option<TypeSpec>,
+    pub binding: Option<BindingSpec>,
+    pub private: bool,
+    pub max_result_bytes: Option<u64>,
     pub examples: Vec<ExampleSpec>,
     pub timeout: Option<Duration>,
     pub scopes: Vec<String>,

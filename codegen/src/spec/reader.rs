@@ -181,6 +181,20 @@ impl Reader<'_> {
             .collect()
     }
 
+    /// The one of `words` that the entry holds.
+    pub fn word(&mut self, entry: &Entry, words: &[&'static str]) -> Option<&'static str> {
+        let (text, words) = (entry.value.text(), || words.iter().copied());
+        let found = words().find(|it| Some(*it) == text);
+        self.ok(found.ok_or_else(|| {
+            let kind = format!("one of {}", listed(words()));
+            let error = entry.value.mismatch(&quoted(&entry.key), &kind);
+            match text.and_then(|it| nearest(it, words())) {
+                Some(meant) => error.help(format!("write `{meant}`")),
+                None => error,
+            }
+        }))
+    }
+
     pub fn boolean(&mut self, entry: &Entry) -> Option<bool> {
         self.expect(entry, "`true` or `false`", entry.value.boolean())
     }

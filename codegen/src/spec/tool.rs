@@ -42,6 +42,9 @@ impl Reader<'_> {
             icons: self.each(&tool, "icons", Self::icon),
             meta: self.json_entries(meta.unwrap_or_default()),
             input: self.input(&tool, entry.span),
+            binding: self.binding(&tool),
+            private: self.flag(&tool, "private"),
+            max_result_bytes: self.max_result_bytes(&tool),
             examples: self.each(&tool, "examples", |this, it| {
                 this.example(it, output.is_some())
             }),
@@ -162,7 +165,13 @@ impl Reader<'_> {
         self.expect(entry, kind, entry.value.text().and_then(duration))
     }
 
-    fn scopes(&mut self, tool: &Section) -> Vec<String> {
+    pub(super) fn max_result_bytes(&mut self, section: &Section) -> Option<u64> {
+        let entry = section.filled("maxResultBytes")?;
+        let bytes = self.count(entry)?;
+        self.expect(entry, "1 or more", (bytes > 0).then_some(bytes))
+    }
+
+    pub(super) fn scopes(&mut self, tool: &Section) -> Vec<String> {
         let is_allowed = |byte: u8| byte.is_ascii_graphic() && !b"\"\\".contains(&byte);
         let mut scopes = Vec::new();
         for Spanned { value, span } in self.texts(tool, "scopes") {

@@ -7,6 +7,7 @@ mod mistakes;
 mod parse;
 mod scalar;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -80,6 +81,18 @@ impl Node {
     /// Any scalar but null, as it was written.
     pub fn text(&self) -> Option<&str> {
         self.scalar().filter(|it| !it.is_null()).map(|it| &*it.text)
+    }
+
+    /// Where a part of its text was written, or else where it all was.
+    pub fn span_of(&self, part: Range<usize>) -> Span {
+        match self.scalar().and_then(|it| it.offset) {
+            Some(offset) => Span {
+                start: offset + part.start,
+                end: offset + part.end,
+                ..self.span
+            },
+            None => self.span,
+        }
     }
 
     /// The value, where only a boolean is allowed.

@@ -65,6 +65,7 @@ impl<'a> Builder<'a> {
             content: Content::Scalar(Scalar {
                 text: "".into(),
                 plain: true,
+                offset: None,
             }),
         };
         loop {
@@ -105,7 +106,10 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, .. } => {
                 let bytes = value.len();
                 self.grow(Size { nodes: 1, bytes }, depth, span)?;
+                let offset = span.start + usize::from(!style.is_plain());
+                let written = self.text.get(offset..span.end);
                 Content::Scalar(Scalar {
+                    offset: written.filter(|it| it.starts_with(&*value)).map(|_| offset),
                     text: if style.is_omitted() { "" } else { &*value }.into(),
                     plain: style.is_plain() && !is_text,
                 })

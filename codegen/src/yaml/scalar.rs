@@ -11,6 +11,8 @@ pub(crate) struct Scalar {
     pub text: Rc<str>,
     /// Written with no quotes, so that it may be something other than text.
     pub plain: bool,
+    /// Where the file has `text` as it is. An escape or a folded line leaves no such place.
+    pub offset: Option<usize>,
 }
 
 /// What can stand where a scalar was written.
@@ -93,7 +95,13 @@ mod tests {
 
     fn read(text: &str, expect: Expect) -> Option<Value> {
         let (text, plain) = (text.into(), true);
-        Scalar { text, plain }.to_json(expect)
+        let offset = None;
+        Scalar {
+            text,
+            plain,
+            offset,
+        }
+        .to_json(expect)
     }
 
     #[test]

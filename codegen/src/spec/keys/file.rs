@@ -1,8 +1,9 @@
 //! The keys at the top of a file, and those of its settings.
 
 use super::Holds::{
-    Client, Flag, Line, LintLevels, Map, OneOrMore, Section, String, Text, Type, Version,
+    Client, Count, Flag, Line, LintLevels, Map, OneOrMore, Section, String, Text, Type, Version,
 };
+use super::binding::{SERVICE, VARIABLE};
 use super::tool::TOOL;
 use super::{Keys, Others, key};
 use crate::model::LintLevel;
@@ -17,6 +18,21 @@ pub const FILE: Keys = Keys {
             "server",
             Section(&SERVER),
             "What the server says of itself. Only one file may have this.",
+        ),
+        key(
+            "env",
+            Map(&Section(&VARIABLE)),
+            "The environment variables that the server reads, by name.",
+        ),
+        key(
+            "services",
+            Map(&Section(&SERVICE)),
+            "The HTTP APIs that bindings call, by name.",
+        ),
+        key(
+            "service",
+            Text,
+            "The service of this file's bindings, where they name none.",
         ),
         key("types", Map(&Type), "Types by name, shared by all files."),
         key(
@@ -72,6 +88,11 @@ pub const SERVER: Keys = Keys {
             "ignoreKeys",
             OneOrMore(&Text),
             "Top-level argument keys that repair removes.",
+        ),
+        key(
+            "maxResultBytes",
+            Count,
+            "The size of the largest result, for the tools that state none.",
         ),
     ],
 };

@@ -1,10 +1,15 @@
 //! The table of the language's keys. The reader accepts these keys and no others, and the editor's
 //! schema describes them, so a new key is one entry here.
 
+mod binding;
 mod file;
 mod tool;
 mod types;
 
+pub(crate) use binding::{
+    ARGUMENT, BASIC, COMMAND, CONDITION, EACH, ENCODINGS, ENDS, FAILURE, HEADER, HTTP, JOIN, LINK,
+    METHODS, OAUTH, PARAMETER, PARSERS, SERVICE, VARIABLE, is_header_name,
+};
 pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, is_line};
 pub use tool::{ANNOTATIONS, EXAMPLE, ICON, THEMES, TOOL, is_icon_uri, is_tool_name};
 pub(crate) use types::constrained_by;

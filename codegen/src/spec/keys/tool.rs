@@ -1,9 +1,10 @@
 //! The keys of a tool and of its parts.
 
 use super::Holds::{
-    Any, AnyOf, Field, Flag, IconUri, LintLevels, List, Map, OneOrMore, Section, String, Text,
-    TypeName, Word,
+    Any, AnyOf, Count, Field, Flag, IconUri, LintLevels, List, Map, OneOrMore, Section, String,
+    Text, TypeName, Word,
 };
+use super::binding::{COMMAND_KEY, HTTP_KEY};
 use super::{Holds, Keys, MAX_NAME_LENGTH, Others, key};
 
 /// A map of fields, the name of an object type, or a list of those to join.
@@ -35,6 +36,18 @@ pub const TOOL: Keys = Keys {
             SIGNATURE,
             "The structured result, written as `input` is. Without it the handler returns content.",
         ),
+        HTTP_KEY,
+        COMMAND_KEY,
+        key(
+            "private",
+            Flag,
+            "Hides the tool from clients, so that only handlers can call it.",
+        ),
+        key(
+            "maxResultBytes",
+            Count,
+            "The size of the largest result; 100,000 by default for a bound tool.",
+        ),
         key(
             "annotations",
             Section(&ANNOTATIONS),
@@ -54,7 +67,7 @@ pub const TOOL: Keys = Keys {
         key(
             "timeout",
             String,
-            "How long the handler may run, such as `500ms`, `30s` or `5m`.",
+            "How long a call may run, such as `500ms`, `30s` or `5m`; `60s` by default for a bound tool.",
         ),
         key(
             "scopes",
