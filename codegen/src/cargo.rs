@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, io, process};
+use std::{env, fs, io, process};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::emit::{self, Artifacts};
+use crate::files::{ExternalFiles, Package};
 use crate::output::Plan;
 use crate::project::Project;
 use crate::render::{Position, Renderer};
@@ -82,12 +83,15 @@ impl Builder {
     /// Compiles the specs. A mistake in them is printed, and ends the process with a failure.
     pub fn run(self) {
         let started = SystemTime::now();
-        let project = Project::load(&self.specs);
+        let project = self.load();
         report(&project);
         let Some(model) = project.model.as_ref().filter(|_| !project.has_errors()) else {
             process::exit(1);
         };
         watch(&self.specs);
+        // Cargo would run the script on every build for a path that only has a copy in the package.
+        let named = project.named_paths.iter().map(|it| &it.path);
+        named.filter(|it| it.exists()).for_each(|it| watch(it));
         let generated = self.generated.as_deref().filter(|_| owns_source_tree());
         let artifacts = match generated {
             Some(_) => emit::all(model),
@@ -104,6 +108,17 @@ impl Builder {
             println!("cargo::error={}", printable(&error.to_string()));
             process::exit(1);
         }
+    }
+
+    fn load(&self) -> Project {
+        let generated = self.generated.as_ref().filter(|_| is_package());
+        let json = generated.and_then(|it| fs::read(it.join(ExternalFiles::FILE)).ok());
+        let Some(copies) = json.and_then(|it| serde_json::from_slice(&it).ok()) else {
+            return Project::load(&self.specs);
+        };
+        let folder = self.specs.parent().filter(|_| self.specs.is_file());
+        let package = Package::new(folder.unwrap_or(&self.specs), copies);
+        Project::load_from(&package, &self.specs)
     }
 
     fn write_rust(&self, artifacts: &Artifacts) -> io::Result<()> {
@@ -156,14 +171,20 @@ fn watch(path: &Path) {
 /// False when the crate is downloaded, vendored, being packaged or being built by docs.rs.
 fn owns_source_tree() -> bool {
     println!("cargo::rerun-if-env-changed=DOCS_RS");
-    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let is_copy = ["Cargo.toml.orig", ".cargo-checksum.json"]
-        .iter()
-        .any(|it| root.join(it).exists());
-    let is_downloaded = cargo_home.is_some_and(|home| root.starts_with(home));
-    !is_copy && !is_downloaded && env::var_os("DOCS_RS").is_none()
+    let is_downloaded = cargo_home.is_some_and(|home| crate_root().starts_with(home));
+    !is_package() && !is_downloaded && env::var_os("DOCS_RS").is_none()
+}
+
+/// Whether the crate is a copy that `cargo package` or `cargo vendor` made.
+fn is_package() -> bool {
+    let marks = ["Cargo.toml.orig", ".cargo-checksum.json"];
+    marks.iter().any(|it| crate_root().join(it).exists())
+}
+
+fn crate_root() -> PathBuf {
+    env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default().into()
 }
 
 /// A directive is one line, so the excerpts go to stderr, which Cargo shows when the script fails.

@@ -33,8 +33,8 @@ macro_rules! codes {
 }
 
 codes! {
-    Error NO_SPECS = "no-specs": "The specs folder is missing, or holds no `.yaml` or `.yml` file.";
-    Error UNREADABLE_FILE = "unreadable-file": "A spec file cannot be read, or is not UTF-8.";
+    Error NO_SPECS = "no-specs": "The specs folder is missing, or it or an imported folder holds no `.yaml` or `.yml` file.";
+    Error UNREADABLE_FILE = "unreadable-file": "A spec, or a file that it names, cannot be read or is not UTF-8.";
     Error LIMIT_EXCEEDED = "limit-exceeded": "The specs pass one of the compiler's limits on size or depth, which the message names.";
     Error YAML_SYNTAX = "yaml-syntax": "The file is not one YAML document with text keys and standard tags.";
     Error UNQUOTED_COMMA = "unquoted-comma": "A comma inside `{ }` cut a text short; the text needs quotes.";
@@ -51,8 +51,9 @@ codes! {
     Error FEATURE_REQUIRED = "feature-required": "The specs use `schema:`, which needs the Cargo feature `schema`.";
     Error BARE_OBJECT = "bare-object": "An object has neither `properties` nor `additionalProperties`.";
     Error INVALID_ENUM = "invalid-enum": "An `enum` is empty, repeats a value, or lists one that its own type or constraints refuse.";
-    Error DUPLICATE_DEFINITION = "duplicate-definition": "A tool, a type or a setting is defined in two places.";
+    Error DUPLICATE_DEFINITION = "duplicate-definition": "A name or a setting is defined in two places, or an old name is also a current one.";
     Error UNKNOWN_TYPE = "unknown-type": "No built-in or declared type has this name.";
+    Error UNKNOWN_ERROR = "unknown-error": "No error with this code is declared under `errors`.";
     Error CIRCULAR_TYPE = "circular-type": "A type is an alias of itself, a member of itself, or extends itself.";
     Error INVALID_BASE = "invalid-base": "`extends` or a joined input names a type that has no fields to copy.";
     Error CONFLICTING_BASES = "conflicting-bases": "Two extended or joined objects disagree about a field, or about other keys.";

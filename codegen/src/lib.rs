@@ -52,6 +52,7 @@ mod cargo;
 mod check;
 mod codes;
 mod diagnostic;
+mod files;
 mod graph;
 mod json;
 mod lint;

@@ -4,8 +4,9 @@
 //! and [`lint`] list what the spec language accepts and reports.
 
 pub use crate::diagnostic::{Diagnostic, Severity};
+pub use crate::files::{FileSystem, NamedPath, is_hidden, is_spec, normalize, with_slashes};
 pub use crate::pattern::Pattern;
-pub use crate::project::{Project, is_hidden, is_spec};
+pub use crate::project::Project;
 pub use crate::render::{Position, Renderer};
 pub use crate::source::{SourceFile, Span, Spanned};
 pub use crate::spec::keys;

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::{Draft, TypesOf, target};
 use crate::json::JsonTypes;
-use crate::model::{DefinitionId, Kind, Member, Model, Side, Signature, Tool, Type, Union};
+use crate::model::{
+    DeclaredError, DefinitionId, ErrorId, Kind, Member, Model, Side, Signature, Tool, Type, Union,
+};
 use crate::naming::{self, Claim, camel, snake};
 
 /// Where a definition was written.
@@ -16,6 +18,7 @@ pub(super) enum Place {
         tool: usize,
         side: Side,
     },
+    ErrorData(ErrorId),
     Inside {
         parent: DefinitionId,
         steps: Vec<Step>,
@@ -43,6 +46,7 @@ enum Class {
     Chosen,
     Trait,
     Signature,
+    Error,
     Path,
 }
 
@@ -77,6 +81,8 @@ pub(super) fn assign(draft: &mut Draft, types_of: &TypesOf) {
     let model = &mut draft.model;
     let first_trait = claims.len();
     claims.extend(model.groups.iter().map(|group| trait_claim(&group.path)));
+    let first_error = claims.len();
+    claims.extend(model.errors.iter().map(|it| error_claim(it, "Error")));
     let mut signatures = Vec::new();
     for tool in &model.tools {
         for (Signature { definition, .. }, side) in
@@ -114,6 +120,12 @@ pub(super) fn assign(draft: &mut Draft, types_of: &TypesOf) {
     {
         ident.clone_from(&idents[at]);
     }
+    for (error, ident) in model.errors.iter_mut().zip(&idents[first_error..]) {
+        error.ident.clone_from(ident);
+        if let Some(data) = &mut error.data {
+            data.ident.clone_from(&idents[data.definition.0]);
+        }
+    }
 }
 
 /// `earlier` holds the claims of the definitions before this one, among them its parent.
@@ -126,6 +138,7 @@ fn definition_claim(draft: &Draft, id: DefinitionId, earlier: &[Claim]) -> Claim
             in_class(Class::Declared, Claim::new(name, chosen, camel))
         }
         Place::Signature { tool, side } => signature_claim(&draft.model.tools[*tool], *side),
+        Place::ErrorData(error) => error_claim(&draft.model[*error], "Data"),
         Place::Inside { parent, steps } => {
             let mut path = in_class(Class::Path, earlier[parent.0].clone());
             for step in steps {
@@ -177,6 +190,17 @@ fn signature_claim(tool: &Tool, side: Side) -> Claim {
     });
     let key = format!("{}/{key}", tool.name);
     in_class(Class::Signature, Claim { key, ..claim })
+}
+
+/// The claim of an error's class or of its data. A name that ends in `suffix` gets no second one.
+fn error_claim(error: &DeclaredError, suffix: &str) -> Claim {
+    let claim = Claim::new(&error.code, error.code_name.as_deref(), |it| {
+        let name = camel(it);
+        let stem = name.strip_suffix(suffix).filter(|it| !it.is_empty());
+        format!("{}{suffix}", stem.unwrap_or(&name))
+    });
+    let key = format!("{}/{suffix}", error.code);
+    in_class(Class::Error, Claim { key, ..claim })
 }
 
 fn trait_claim(path: &str) -> Claim {

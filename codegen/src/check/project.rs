@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::binding::Bindings;
-use super::resolve::Resolver;
+use super::resolve::{Imports, Resolver};
 use super::{Draft, Input};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
@@ -18,9 +18,11 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         services: Vec::new(),
         groups: Vec::new(),
         tools: Vec::new(),
+        errors: Vec::new(),
         definitions: Vec::new(),
         shapes: Default::default(),
         docs: Vec::new(),
+        external_files: Default::default(),
         python_package: None,
         go_module: None,
         lint: Vec::new(),
@@ -32,6 +34,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
     };
     let (mut types, mut tools, mut unread) = (Vec::new(), Vec::new(), Vec::new());
     let mut bindings = Bindings::default();
+    let (mut errors, mut imports) = (Vec::new(), Imports::default());
     for Input { path, spec } in files {
         let Ok(spec) = spec.map_err(|text| unread.push(text)) else {
             continue;
@@ -51,6 +54,18 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         for (name, ty) in &spec.types {
             seen.define("the type", name, ty.span);
         }
+        for error in &spec.errors {
+            seen.define("the error", &error.code.value, error.code.span);
+        }
+        imports.is_incomplete |= spec.lacks_an_import;
+        if spec.is_imported {
+            let errors = spec.errors.into_iter();
+            imports
+                .errors
+                .extend(errors.map(|it| (it.code.value.clone(), it)));
+            imports.types.extend(spec.types);
+            continue;
+        }
         for tool in &spec.tools {
             seen.define("the tool", &tool.name.value, tool.name.span);
         }
@@ -67,6 +82,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         model.lint.extend(spec.lint);
         model.clients.extend(spec.clients);
         types.extend(spec.types);
+        errors.extend(spec.errors);
         if !spec.tools.is_empty() {
             tools.extend(
                 spec.tools
@@ -90,7 +106,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         examples: Vec::new(),
         bindings,
     };
-    Resolver::run(draft, types, tools, &unread)
+    Resolver::run(draft, imports, types, errors, tools, &unread)
 }
 
 struct Seen {

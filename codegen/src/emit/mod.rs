@@ -12,6 +12,7 @@ mod vectors;
 mod wrap;
 
 pub use crate::artifacts::Artifacts;
+use crate::files::ExternalFiles;
 use crate::model::Model;
 pub use crate::output::{ForeignFile, Plan};
 pub use crate::sample::mock_output;
@@ -27,5 +28,7 @@ pub fn all(model: &Model) -> Artifacts {
     go::emit(model, &mut artifacts);
     vectors::emit(model, &mut artifacts);
     python::emit(model, &mut artifacts);
+    let copies = model.external_files.to_json();
+    artifacts.extend(copies.map(|json| (ExternalFiles::FILE.to_owned(), json)));
     artifacts
 }

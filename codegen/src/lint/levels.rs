@@ -21,6 +21,7 @@ impl<'a> Levels<'a> {
             .filter(|it| it.declared_name().is_some());
         let instructions = model.server.instructions.iter().map(|it| it.span);
         let others = declared.map(|it| it.ty.span).chain(instructions);
+        let others = others.chain(model.errors.iter().map(|it| it.span));
         let tools = model.tools.iter().map(|tool| (tool.span, Some(tool)));
         Self {
             model,

@@ -4,12 +4,14 @@
 //! A [`Type`] has what generated code needs to name and document it. What its values must be is in
 //! the shape table, [`Model::shapes`], at [`Type::shape`].
 
+mod error;
 mod lint;
 mod project;
 mod tool;
 mod types;
 mod variable;
 
+pub use self::error::{DeclaredError, ErrorId};
 pub use self::lint::{LintLevel, LintSetting};
 pub use self::project::{Group, Model, Server};
 pub use self::tool::{Example, Signature, Tool};

@@ -6,7 +6,11 @@ use toolspec_core::binding::Service;
 use toolspec_core::dialect::Client;
 use toolspec_core::table::{ShapeId, SharedShape, SharedTable};
 
-use super::{Definition, DefinitionId, Docs, Kind, LintSetting, Signature, Tool, Type, Variable};
+use super::{
+    DeclaredError, Definition, DefinitionId, Docs, ErrorId, Field, Kind, LintSetting, Signature,
+    Tool, Type, Variable,
+};
+use crate::files::ExternalFiles;
 use crate::source::Spanned;
 
 /// A project's specs, free of errors.
@@ -23,12 +27,16 @@ pub struct Model {
     pub groups: Vec<Group>,
     /// Every tool, in the order written.
     pub tools: Vec<Tool>,
+    /// The declared errors: its own, and the imported ones that it uses.
+    pub errors: Vec<DeclaredError>,
     /// Every type that has a name in generated code.
     pub definitions: Vec<Definition>,
     /// The shape of every type: what its values must be.
     pub shapes: SharedTable,
     /// The docs of each shape, by its id.
     pub(crate) docs: Vec<Docs>,
+    /// The files that the specs name outside their folder.
+    pub(crate) external_files: ExternalFiles,
     /// `generate.python.package`.
     pub python_package: Option<String>,
     /// `generate.go.module`.
@@ -77,7 +85,29 @@ impl Index<DefinitionId> for Model {
     }
 }
 
+impl Index<ErrorId> for Model {
+    type Output = DeclaredError;
+
+    fn index(&self, id: ErrorId) -> &DeclaredError {
+        &self.errors[id.0]
+    }
+}
+
 impl Model {
+    /// The declared error with this code.
+    pub fn error(&self, code: &str) -> Option<&DeclaredError> {
+        self.errors.iter().find(|error| error.code == code)
+    }
+
+    /// The fields of an error's `data`, if that is an object.
+    pub fn error_fields(&self, error: &DeclaredError) -> &[Field] {
+        let data = error.data.as_ref().map(|it| &self[it.definition].ty);
+        match data.map(|ty| &self.resolve(ty).kind) {
+            Some(Kind::Object(object)) => &object.fields,
+            _ => &[],
+        }
+    }
+
     /// Every definition, with its id.
     pub fn definitions(&self) -> impl Iterator<Item = (DefinitionId, &Definition)> {
         (0..).map(DefinitionId).zip(&self.definitions)

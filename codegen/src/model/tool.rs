@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use toolspec_core::binding::Binding;
 
-use super::{DefinitionId, Docs, LintSetting};
+use super::{DefinitionId, Docs, ErrorId, LintSetting};
 use crate::source::{Span, Spanned};
 
 /// One tool.
@@ -14,6 +14,8 @@ use crate::source::{Span, Spanned};
 pub struct Tool {
     /// Its name on the wire.
     pub name: String,
+    /// Its `renamedFrom`.
+    pub old_names: Vec<Spanned<String>>,
     /// Its `name` key: what generated code calls it.
     pub code_name: Option<String>,
     /// Where its name was written.
@@ -38,6 +40,8 @@ pub struct Tool {
     pub private: bool,
     /// The size of its largest result: its own, the server's, or the default of a bound tool.
     pub max_result_bytes: Option<u64>,
+    /// The declared errors that it may give.
+    pub errors: Vec<ErrorId>,
     /// Calls that show how it is used.
     pub examples: Vec<Example>,
     /// How long a call may run. A bound tool has a default.
@@ -80,7 +84,7 @@ impl Tool {
     }
 
     /// Its input, then its output if it has one.
-    pub fn signatures(&self) -> impl Iterator<Item = &Signature> {
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature> + Clone {
         std::iter::once(&self.input).chain(&self.output)
     }
 }

@@ -28,6 +28,8 @@ pub struct Definition {
     pub ty: Type,
     /// Whether it can contain itself.
     pub recursive: bool,
+    /// Whether it is declared in an imported file.
+    pub is_imported: bool,
 }
 
 /// Where a definition comes from.
@@ -165,6 +167,8 @@ pub enum Extra {
 pub struct Field {
     /// Its key on the wire.
     pub name: String,
+    /// Its `renamedFrom`.
+    pub old_names: Vec<Spanned<String>>,
     /// Its `name` key: what generated code calls it.
     pub code_name: Option<String>,
     /// Its type, with its docs and its position.

@@ -4,6 +4,7 @@ use super::keys::{self, MAX_NAME_LENGTH};
 use super::reader::{Reader, Section};
 use super::{FileSpec, TypeSpec};
 use crate::diagnostic::Diagnostic;
+use crate::files::NamedFiles;
 use crate::model::{LintSetting, Server};
 use crate::source::{Span, Spanned};
 use crate::wording::quoted;
@@ -14,26 +15,42 @@ use crate::{codes, naming};
 const RESERVED_IN_PYTHON: &str = include_str!("reserved-in-python.txt");
 
 /// Reads one file's document. `None` if it is no spec of this version.
-pub(crate) fn read(root: &Node, diagnostics: &mut Vec<Diagnostic>) -> Option<FileSpec> {
-    let mut reader = Reader { diagnostics };
+pub(crate) fn read(
+    root: &Node,
+    is_imported: bool,
+    files: &mut dyn NamedFiles,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<FileSpec> {
+    let mut reader = Reader { diagnostics, files };
     reader.version(root)?;
     let file = reader.section(root, keys::FILE);
+    let types = reader.named(&file, "types").iter();
+    let errors = reader.named(&file, "errors").iter();
+    let importable = FileSpec {
+        is_imported,
+        lacks_an_import: !reader.imports(&file),
+        types: types.map(|entry| reader.declaration(entry)).collect(),
+        errors: errors.map(|entry| reader.error(entry)).collect(),
+        ..FileSpec::default()
+    };
+    if is_imported {
+        return Some(importable);
+    }
     let (python_package, go_module) = reader.generate(&file);
     let env = reader.named(&file, "env").iter();
     let services = reader.named(&file, "services").iter();
-    let types = reader.named(&file, "types").iter();
     let tools = reader.named(&file, "tools").iter();
     Some(FileSpec {
         server: file.get("server").map(|entry| reader.server(entry)),
         env: env.map(|entry| reader.variable(entry)).collect(),
         services: services.map(|entry| reader.service(entry)).collect(),
         service: reader.optional_text(&file, "service"),
-        types: types.map(|entry| reader.declaration(entry)).collect(),
         tools: tools.map(|entry| reader.tool(entry)).collect(),
         python_package,
         go_module,
         lint: reader.lint(&file),
         clients: reader.texts(&file, "clients"),
+        ..importable
     })
 }
 

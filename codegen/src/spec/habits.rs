@@ -14,6 +14,9 @@ pub(super) fn key(entry: &Entry, keys: Keys) -> Option<(Diagnostic, Option<&'sta
     let is = |place: Keys| place.place == keys.place;
     let (fix, meant) = match &*entry.key {
         "definitions" | "$defs" | "schemas" if is(keys::FILE) => renamed("types"),
+        "import" | "include" | "includes" if is(keys::FILE) => renamed("imports"),
+        "message" if is(keys::ERROR) => renamed("description"),
+        "alias" | "aliases" if is(keys::TOOL) || is(keys::TYPE) => renamed("renamedFrom"),
         "$schema" if is(keys::FILE) => advice(
             "point an editor at a schema with the comment `# yaml-language-server: $schema=..`",
         ),

@@ -5,11 +5,13 @@
 mod binding;
 mod constraints;
 mod enums;
+mod error;
 mod file;
 mod form;
 pub(crate) mod habits;
 mod json_path;
 pub mod keys;
+mod paths;
 mod placeholder;
 mod reader;
 mod signature;
@@ -38,11 +40,16 @@ use crate::yaml::Node;
 
 #[derive(Debug, Default)]
 pub(crate) struct FileSpec {
+    /// An imported file has only its types and errors.
+    pub is_imported: bool,
+    /// Whether a path in its `imports` could not be followed.
+    pub lacks_an_import: bool,
     pub server: Option<Spanned<Server>>,
     pub env: Vec<Variable>,
     pub services: Vec<ServiceSpec>,
     pub service: Option<Spanned<String>>,
     pub types: Vec<(String, TypeSpec)>,
+    pub errors: Vec<ErrorSpec>,
     pub tools: Vec<ToolSpec>,
     pub python_package: Option<Spanned<String>>,
     pub go_module: Option<Spanned<String>>,
@@ -53,6 +60,7 @@ pub(crate) struct FileSpec {
 #[derive(Debug)]
 pub(crate) struct ToolSpec {
     pub name: Spanned<String>,
+    pub old_names: Vec<Spanned<String>>,
     pub code_name: Option<String>,
     pub docs: Docs,
     pub annotations: Option<Spanned<Map<String, Value>>>,
@@ -64,10 +72,20 @@ pub(crate) struct ToolSpec {
     pub binding: Option<BindingSpec>,
     pub private: bool,
     pub max_result_bytes: Option<u64>,
+    pub errors: Vec<Spanned<String>>,
     pub examples: Vec<ExampleSpec>,
     pub timeout: Option<Duration>,
     pub scopes: Vec<String>,
     pub lint: Vec<LintSetting>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ErrorSpec {
+    pub code: Spanned<String>,
+    pub code_name: Option<String>,
+    pub docs: Docs,
+    pub retryable: bool,
+    pub data: Option<TypeSpec>,
 }
 
 #[derive(Debug)]
@@ -145,6 +163,7 @@ pub(crate) enum ExtraSpec {
 #[derive(Debug)]
 pub(crate) struct FieldSpec {
     pub name: String,
+    pub old_names: Vec<Spanned<String>>,
     pub optional: bool,
     pub ty: TypeSpec,
 }

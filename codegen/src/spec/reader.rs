@@ -7,6 +7,7 @@ use super::habits;
 use super::keys::{self, Key, Keys, Others, constrained_by};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
+use crate::files::NamedFiles;
 use crate::json::whole;
 use crate::source::{Span, Spanned};
 use crate::wording::{listed, quoted};
@@ -14,6 +15,7 @@ use crate::yaml::{Entry, Node};
 
 pub(super) struct Reader<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    pub files: &'a mut dyn NamedFiles,
 }
 
 /// A map, sorted into the keys that its place knows.

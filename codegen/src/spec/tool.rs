@@ -10,7 +10,7 @@ use super::reader::{Reader, Section};
 use super::{ExampleSpec, Form, ToolSpec, TypeSpec};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
-use crate::source::Spanned;
+use crate::source::{Span, Spanned};
 use crate::wording::quoted;
 use crate::yaml::{Content, Entry, Node};
 
@@ -20,8 +20,12 @@ const MAX_TIMEOUT_MS: f64 = 365.0 * 24.0 * 3600e3;
 
 impl Reader<'_> {
     pub(super) fn tool(&mut self, entry: &Entry) -> ToolSpec {
-        self.tool_name(entry);
+        self.tool_name(&entry.key, entry.span);
         let tool = self.section(&entry.value, keys::TOOL);
+        let old_names = self.texts(&tool, "renamedFrom");
+        for name in &old_names {
+            self.tool_name(&name.value, name.span);
+        }
         let output = match tool.filled("output") {
             Some(output) => Some(self.signature(output)),
             None => tool
@@ -36,6 +40,7 @@ impl Reader<'_> {
                 value: entry.key.to_string(),
                 span: entry.span,
             },
+            old_names,
             code_name: self.code_name(&tool),
             docs: self.docs(&tool),
             annotations: tool.filled("annotations").map(|it| self.annotations(it)),
@@ -45,6 +50,7 @@ impl Reader<'_> {
             binding: self.binding(&tool),
             private: self.flag(&tool, "private"),
             max_result_bytes: self.max_result_bytes(&tool),
+            errors: self.texts(&tool, "errors"),
             examples: self.each(&tool, "examples", |this, it| {
                 this.example(it, output.is_some())
             }),
@@ -55,11 +61,11 @@ impl Reader<'_> {
         }
     }
 
-    fn tool_name(&mut self, entry: &Entry) {
-        if !keys::is_tool_name(&entry.key) {
-            let message = format!("{} cannot be the name of a tool", quoted(&entry.key));
+    fn tool_name(&mut self, name: &str, span: Span) {
+        if !keys::is_tool_name(name) {
+            let message = format!("{} cannot be the name of a tool", quoted(name));
             self.report(
-                Diagnostic::error(codes::INVALID_NAME, entry.span, message).help(format!(
+                Diagnostic::error(codes::INVALID_NAME, span, message).help(format!(
                     "MCP allows 1 to {MAX_NAME_LENGTH} ASCII letters, digits, \
                      `_`, `-` and `.`; a name for people goes in `title`"
                 )),

@@ -49,6 +49,7 @@ impl Reader<'_> {
                 .is_some_and(|it| it.value.boolean() == Some(false));
         FieldSpec {
             name: entry.key.to_string(),
+            old_names: self.texts(&section, "renamedFrom"),
             optional: optional || is_unclear,
             ty,
         }

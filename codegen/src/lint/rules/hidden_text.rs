@@ -34,6 +34,9 @@ fn check(subject: &Subject) -> Vec<Finding> {
         search.text(&instructions.value, instructions.span);
     }
     model.tools.iter().for_each(|tool| search.tool(tool));
+    for error in &model.errors {
+        search.docs(&error.docs, error.span);
+    }
     model.types().for_each(|ty| search.ty(ty));
     search.findings
 }

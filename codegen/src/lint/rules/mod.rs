@@ -20,6 +20,7 @@ mod root_combinator;
 mod tool_name_case;
 mod unknown_format;
 mod unportable_pattern;
+mod unused_error;
 mod unused_type;
 
 /// Every rule, in the order of the manual.
@@ -33,6 +34,7 @@ pub static LINTS: &[&super::Lint] = &[
     &tool_name_case::LINT,
     &hidden_text::LINT,
     &unused_type::LINT,
+    &unused_error::LINT,
     &contradictory_annotations::LINT,
     &context_budget::LINT,
     &unknown_format::LINT,

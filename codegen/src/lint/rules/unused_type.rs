@@ -8,7 +8,8 @@ pub const LINT: Lint = Lint {
     summary: "No tool uses a named type.",
     reason: "\
 It is usually left over from an edit, or a field that was meant to use it does not. It is still
-generated in every language. A project with types and no tools is left alone.",
+generated in every language. A project with types and no tools is left alone, and so are
+imported types.",
     bad: "\
 types:
   State: { enum: [open, closed], description: Whether work goes on. }
@@ -30,10 +31,14 @@ tools:
 
 fn check(&Subject { model, .. }: &Subject) -> Vec<Finding> {
     let signatures = model.tools.iter().flat_map(Tool::signatures);
+    let has_users = signatures.clone().next().is_some();
+    let signatures = signatures.chain(model.errors.iter().flat_map(|error| &error.data));
     let used = reachable(model, signatures.map(|signature| signature.definition));
     let finding = |(id, definition): (_, &Definition)| {
-        let name = definition.declared_name()?;
-        (!used.is_empty() && !used.contains(&id)).then(|| {
+        let name = definition
+            .declared_name()
+            .filter(|_| !definition.is_imported)?;
+        (has_users && !used.contains(&id)).then(|| {
             let message = format!("no tool uses the type {}", quoted(name));
             Finding::new(definition.ty.span, message, "use it or remove it")
         })

@@ -4,6 +4,7 @@ use super::Holds::{
     Client, Count, Flag, Line, LintLevels, Map, OneOrMore, Section, String, Text, Type, Version,
 };
 use super::binding::{SERVICE, VARIABLE};
+use super::error::ERROR;
 use super::tool::TOOL;
 use super::{Keys, Others, key};
 use crate::model::LintLevel;
@@ -35,6 +36,16 @@ pub const FILE: Keys = Keys {
             "The service of this file's bindings, where they name none.",
         ),
         key("types", Map(&Type), "Types by name, shared by all files."),
+        key(
+            "errors",
+            Map(&Section(&ERROR)),
+            "The errors that tools may give, by code.",
+        ),
+        key(
+            "imports",
+            OneOrMore(&Text),
+            "Files or folders whose types and errors these specs use, relative to this file.",
+        ),
         key(
             "tools",
             Map(&Section(&TOOL)),

@@ -2,6 +2,7 @@
 //! schema describes them, so a new key is one entry here.
 
 mod binding;
+mod error;
 mod file;
 mod tool;
 mod types;
@@ -10,6 +11,7 @@ pub(crate) use binding::{
     ARGUMENT, BASIC, COMMAND, CONDITION, EACH, ENCODINGS, ENDS, FAILURE, HEADER, HTTP, JOIN, LINK,
     METHODS, OAUTH, PARAMETER, PARSERS, SERVICE, VARIABLE, is_header_name,
 };
+pub use error::ERROR;
 pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, is_line};
 pub use tool::{ANNOTATIONS, EXAMPLE, ICON, THEMES, TOOL, is_icon_uri, is_tool_name};
 pub(crate) use types::constrained_by;

@@ -8,7 +8,7 @@ use super::binding::{COMMAND_KEY, HTTP_KEY};
 use super::{Holds, Keys, MAX_NAME_LENGTH, Others, key};
 
 /// A map of fields, the name of an object type, or a list of those to join.
-const SIGNATURE: Holds = OneOrMore(&AnyOf(&[TypeName, Map(&Field)]));
+pub(super) const SIGNATURE: Holds = OneOrMore(&AnyOf(&[TypeName, Map(&Field)]));
 
 /// A tool.
 pub const TOOL: Keys = Keys {
@@ -47,6 +47,16 @@ pub const TOOL: Keys = Keys {
             "maxResultBytes",
             Count,
             "The size of the largest result; 100,000 by default for a bound tool.",
+        ),
+        key(
+            "errors",
+            OneOrMore(&Text),
+            "The codes of the declared errors that it may give.",
+        ),
+        key(
+            "renamedFrom",
+            OneOrMore(&Text),
+            "Its old names, which still work and are not published.",
         ),
         key(
             "annotations",

@@ -31,6 +31,12 @@ pub const TYPE: Keys = Keys {
             "The value that is read when the field is left out.",
         )
         .field_only(),
+        key(
+            "renamedFrom",
+            OneOrMore(&Text),
+            "The field's old names, which an input may still use.",
+        )
+        .field_only(),
         key("nullable", Flag, "Null is accepted too."),
         key(
             "examples",

@@ -1,19 +1,25 @@
 //! Puts types and tools into the model: resolves names, and gives anonymous types definitions.
 
+mod errors;
+mod imports;
+
 use std::collections::{HashMap, HashSet};
 
 use toolspec_core::nearest;
 
+pub(super) use self::imports::Imports;
 use super::Draft;
 use super::names::{Place, Step};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Definition, DefinitionId, Extra, Field, Kind, Member, Object, Origin, Presence, Side,
+    Definition, DefinitionId, ErrorId, Extra, Field, Kind, Member, Object, Origin, Presence, Side,
     Signature, Tool, Type, Union,
 };
 use crate::source::{Span, Spanned};
-use crate::spec::{ExtraSpec, FieldSpec, Form, ObjectSpec, ToolSpec, TypeSpec, habits, keys};
+use crate::spec::{
+    ErrorSpec, ExtraSpec, FieldSpec, Form, ObjectSpec, ToolSpec, TypeSpec, habits, keys,
+};
 use crate::wording::quoted;
 
 /// A suggestion looks at every declared name, so only this many unknown names get one.
@@ -22,6 +28,8 @@ const MAX_SUGGESTIONS: usize = 50;
 pub(super) struct Resolver<'a> {
     draft: Draft,
     declared: HashMap<String, DefinitionId>,
+    error_ids: HashMap<String, ErrorId>,
+    imports: Imports,
     /// The words of the files that could not be read, any of which may be a type's name.
     unread_words: HashSet<&'a str>,
     suggestions: HashMap<String, Option<String>>,
@@ -34,7 +42,9 @@ pub(super) struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn run(
         draft: Draft,
+        imports: Imports,
         types: Vec<(String, TypeSpec)>,
+        errors: Vec<ErrorSpec>,
         tools: Vec<(usize, ToolSpec)>,
         unread: &[&'a str],
     ) -> Draft {
@@ -43,6 +53,8 @@ impl<'a> Resolver<'a> {
         let mut this = Self {
             draft,
             declared: HashMap::new(),
+            error_ids: HashMap::new(),
+            imports,
             unread_words: unread.iter().flat_map(words).collect(),
             suggestions: HashMap::new(),
             parent: DefinitionId(0),
@@ -60,15 +72,20 @@ impl<'a> Resolver<'a> {
         for (id, (_, spec)) in types.into_iter().enumerate() {
             this.define(DefinitionId(id), spec);
         }
+        for error in errors {
+            this.declare_error(error);
+        }
         for (group, tool) in tools {
             this.tool(group, tool);
         }
+        this.define_imported();
         this.draft
     }
 
     fn tool(&mut self, group: usize, spec: ToolSpec) {
         let tool = Tool {
             name: spec.name.value,
+            old_names: spec.old_names,
             code_name: spec.code_name,
             span: spec.name.span,
             group,
@@ -81,6 +98,7 @@ impl<'a> Resolver<'a> {
             binding: None,
             private: spec.private,
             max_result_bytes: spec.max_result_bytes,
+            errors: self.errors(&spec.errors),
             examples: Vec::new(),
             timeout: spec.timeout,
             scopes: spec.scopes,
@@ -93,17 +111,17 @@ impl<'a> Resolver<'a> {
 
     fn signature(&mut self, spec: TypeSpec, side: Side) -> Signature {
         let tool = self.draft.model.tools.len();
+        self.signature_at(Place::Signature { tool, side }, spec, side)
+    }
+
+    fn signature_at(&mut self, place: Place, spec: TypeSpec, side: Side) -> Signature {
         let named = match &spec.form {
-            Form::Named(name) => self.declared.get(&name.value).map(|id| (*id, name.span)),
+            Form::Named(name) => self.declared(&name.value).map(|id| (id, name.span)),
             _ => None,
         };
         let (definition, span) = named.unwrap_or_else(|| {
             let span = spec.span;
-            let id = self.reserve(
-                Origin::Anonymous { side },
-                Place::Signature { tool, side },
-                span,
-            );
+            let id = self.reserve(Origin::Anonymous { side }, place, span);
             self.define(id, spec);
             (id, span)
         });
@@ -121,6 +139,7 @@ impl<'a> Resolver<'a> {
             origin,
             ty: Type::new(Kind::Any, span),
             recursive: false,
+            is_imported: false,
         });
         DefinitionId(self.draft.places.len() - 1)
     }
@@ -240,6 +259,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         FieldSpec {
             name,
+            old_names,
             optional,
             mut ty,
         }: FieldSpec,
@@ -261,6 +281,7 @@ impl<'a> Resolver<'a> {
         };
         Field {
             name,
+            old_names,
             code_name,
             ty: self.inner(step, ty),
             presence,
@@ -269,8 +290,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn resolve(&mut self, name: &Spanned<String>) -> Option<DefinitionId> {
-        let id = self.declared.get(&name.value).copied();
-        if id.is_none() && !self.unread_words.contains(&*name.value) {
+        let id = self.declared(&name.value);
+        if id.is_none() && !self.may_be_unread(&name.value) {
             let mistake = self.unknown_type(&name.value, name.span);
             self.draft.diagnostics.push(mistake);
         }
@@ -287,7 +308,8 @@ impl<'a> Resolver<'a> {
                 .model
                 .definitions
                 .iter()
-                .map_while(Definition::declared_name);
+                .filter_map(Definition::declared_name)
+                .chain(self.imports.types.keys().map(String::as_str));
             let meant = nearest(name, declared.chain(keys::BUILT_IN_TYPES));
             self.suggestions
                 .insert(name.to_owned(), meant.map(str::to_owned));
