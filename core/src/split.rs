@@ -4,6 +4,7 @@
 //! libraries each refuse some JSON here: serde's `RawValue` an object whose first key is its own
 //! marker, and jiter a lone surrogate or 200 levels of nesting.
 
+use std::borrow::Cow;
 use std::{error, fmt};
 
 use crate::json::is_plain;
@@ -28,16 +29,29 @@ pub fn members<'j, const N: usize>(
 ) -> Result<Option<[Option<&'j str>; N]>, SyntaxError> {
     let mut values = [None; N];
     let is_object = split(text, b'{', |key, value| {
-        let unescaped: Option<String> = key
-            .contains('\\')
-            .then(|| serde_json::from_str(key).ok())
-            .flatten();
-        let key = unescaped.as_deref().unwrap_or(&key[1..key.len() - 1]);
+        let key = unquoted(key);
         if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
             values[index] = Some(value);
         }
     })?;
     Ok(is_object.then_some(values))
+}
+
+/// A key and the text of its value.
+pub type Entry<'j> = (Cow<'j, str>, &'j str);
+
+/// Every key and its value, or `None` for JSON that is no object.
+pub fn entries(text: &str) -> Result<Option<Vec<Entry<'_>>>, SyntaxError> {
+    let mut entries = Vec::new();
+    let is_object = split(text, b'{', |key, value| {
+        entries.push((unquoted(key), value))
+    })?;
+    Ok(is_object.then_some(entries))
+}
+
+fn unquoted(key: &str) -> Cow<'_, str> {
+    let unescaped = key.contains('\\').then(|| serde_json::from_str(key).ok());
+    (unescaped.flatten()).map_or(Cow::Borrowed(&key[1..key.len() - 1]), Cow::Owned)
 }
 
 /// The first `most` items, or `None` for JSON that is no array.

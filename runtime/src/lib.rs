@@ -32,6 +32,7 @@ pub use crate::server::{
     content::Content,
     context::Context,
     elicit::Answer,
+    env::EnvError,
     error::ToolError,
     identity::Identity,
     info::ServerInfo,

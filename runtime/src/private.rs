@@ -6,8 +6,16 @@ pub use toolspec_core::read::{
     Listed, Read, Reader, Reject, StaticShape, read_converted, read_value,
 };
 
+#[cfg(feature = "bindings")]
+pub use crate::server::binding::Services;
 #[cfg(feature = "server")]
 pub use crate::server::builder::{ServerBuilder, ServerSpec, ToolSpec};
+#[cfg(feature = "server")]
+pub use crate::server::env::{EnvValues, Variable, load_env};
+#[cfg(feature = "loaded")]
+pub use crate::server::names::intern;
+#[cfg(feature = "server")]
+pub use crate::server::nested::{call_for_content, call_typed};
 pub use crate::spec_type::{converted_default, default, deserialize, from_spelling, project};
 pub use crate::wire::fields;
 
@@ -65,6 +73,16 @@ pub mod needs {
     needs!("formats", __needs_formats as formats, "format:");
     needs!("patterns", __needs_patterns as patterns, "pattern:");
     needs!("schema", __needs_schema as schema, "schema:");
+    needs!(
+        "http-bindings",
+        __needs_http_bindings as http_bindings,
+        "http:"
+    );
+    needs!(
+        "command-bindings",
+        __needs_command_bindings as command_bindings,
+        "command:"
+    );
 }
 
 /// Where this crate was compiled from, so that `toolspec init` can depend on the same.

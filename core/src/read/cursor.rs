@@ -144,6 +144,15 @@ impl<'j> Cursor<'j> {
         }
     }
 
+    /// Steps past the next value, and gives its text.
+    #[inline]
+    pub fn raw_value(&mut self) -> Result<&'j str> {
+        self.peek()?;
+        let start = self.at;
+        self.with_jiter(Jiter::next_skip)?;
+        Ok(&self.text[start..self.at])
+    }
+
     /// Has jiter read from here, and goes on from where it stopped.
     pub fn with_jiter<T, E>(
         &mut self,

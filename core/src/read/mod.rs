@@ -5,6 +5,7 @@
 mod cursor;
 mod fields;
 mod impls;
+mod trim;
 mod union;
 mod untyped;
 
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 use self::cursor::Cursor;
 pub use self::fields::{Fields, Key, ReadFn, read_default};
+pub use self::trim::trimmed;
 pub use self::untyped::{normalized, validate};
 use crate::check::Checker;
 use crate::json::MAX_DEPTH;

@@ -19,6 +19,11 @@ pub fn validate(shape: &Shape<'_>, json: &[u8], side: Side) -> Checked<()> {
     }
 }
 
+/// Whether the reader accepts `json` as an output.
+pub(super) fn fits(shape: &Shape<'_>, json: &str) -> bool {
+    Reader::document(json.as_bytes(), Side::Output, |reader| read(reader, shape)).is_ok()
+}
+
 /// Checks JSON text, and gives the very text that the shape's generated type would write for it:
 /// with defaults filled in, and keys in that type's order.
 pub fn normalized(shape: &Shape<'_>, json: &[u8], side: Side) -> Checked<String> {

@@ -267,6 +267,14 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// The shape of each item, if this is an array.
+    pub fn items(&self) -> Option<&'a Self> {
+        match self.kind {
+            Kind::Array(items) => Some(items),
+            _ => None,
+        }
+    }
+
     /// The field with this name, if this is an object that has one.
     pub fn field(&self, name: &str) -> Option<&'a Field<'a>> {
         Field::find(self.fields(), name)
@@ -358,7 +366,8 @@ impl<'a> Field<'a> {
         &self.shape
     }
 
-    pub(crate) fn is_required(&self) -> bool {
+    /// Whether it must be present.
+    pub fn is_required(&self) -> bool {
         matches!(self.presence, Presence::Required { .. })
     }
 }

@@ -6,12 +6,15 @@ use std::time::Duration;
 use toolspec_core::read::StaticShape;
 
 use super::Server;
+#[cfg(feature = "bindings")]
+use super::binding::Services;
 use super::content::Content;
 use super::context::Context;
+use super::env::Variable;
 use super::error::ToolError;
 use super::info::ServerInfo;
 use super::reply::Output;
-use super::tool::{Definition, Parts, Start, Tool, ToolShape};
+use super::tool::{Definition, Needs, Parts, Start, Tool, ToolShape, Validate};
 use crate::refusal::Refusal;
 use crate::spec_type::SpecType;
 
@@ -82,6 +85,9 @@ pub struct ServerBuilder<H> {
     spec: ServerSpec,
     handlers: Arc<H>,
     tools: Vec<Tool>,
+    variables: &'static [Variable],
+    #[cfg(feature = "bindings")]
+    services: Services,
 }
 
 impl<H: Send + Sync + 'static> ServerBuilder<H> {
@@ -91,7 +97,56 @@ impl<H: Send + Sync + 'static> ServerBuilder<H> {
             spec,
             handlers: Arc::new(handlers),
             tools: Vec::new(),
+            variables: &[],
+            #[cfg(feature = "bindings")]
+            services: Services::default(),
         }
+    }
+
+    /// The specs' `env`.
+    #[must_use]
+    pub fn env(mut self, variables: &'static [Variable]) -> Self {
+        self.variables = variables;
+        self
+    }
+
+    /// The specs' `services`, as a JSON list. It comes before the tools that are bound to them.
+    #[cfg(feature = "bindings")]
+    #[must_use]
+    pub fn services(mut self, json: &'static str) -> Self {
+        self.services = Services::new(serde_json::from_str(json).expect("the compiler wrote it"));
+        self
+    }
+
+    /// Adds a tool that a binding answers, given as JSON.
+    #[cfg(feature = "bindings")]
+    #[must_use]
+    pub fn bound_tool(
+        mut self,
+        spec: ToolSpec,
+        input: StaticShape,
+        output: Option<StaticShape>,
+        binding: &'static str,
+    ) -> Self {
+        let unbound = Arc::new(|_: &[u8], _| unreachable!("`bind` replaces it"));
+        let tool = compiled(spec, input, output, ToolShape::normalized, unbound);
+        let binding = serde_json::from_str(binding).expect("the compiler wrote it");
+        self.tools.push(tool.bind(binding, &self.services));
+        self
+    }
+
+    /// Keeps the last tool for calls from handlers.
+    #[must_use]
+    pub fn private(mut self) -> Self {
+        last(&mut self.tools).is_private = true;
+        self
+    }
+
+    /// Limits the text in the last tool's results.
+    #[must_use]
+    pub fn max_result_bytes(mut self, bytes: usize) -> Self {
+        last(&mut self.tools).result_limit.bytes = bytes;
+        self
     }
 
     /// Adds a tool. This is all the code that is compiled once for each tool, so it stays small.
@@ -118,7 +173,7 @@ impl<H: Send + Sync + 'static> ServerBuilder<H> {
 
     /// The server, which lists its tools in the order that they were added.
     pub fn build(self) -> Server {
-        server(self.spec, self.tools)
+        server(self.spec, self.tools, self.variables)
     }
 }
 
@@ -126,23 +181,36 @@ fn compiled(
     spec: ToolSpec,
     input: StaticShape,
     output: Option<StaticShape>,
-    validate: fn(&ToolShape, &[u8]) -> Result<String, Refusal>,
+    validate: Validate,
     start: Arc<Start>,
 ) -> Tool {
-    Tool(Arc::new(Parts {
-        name: spec.name,
-        definition: Definition::new(spec.definition),
-        input: ToolShape::Compiled(input),
-        output: output.map(ToolShape::Compiled),
-        timeout: spec.timeout,
-        scopes: spec.scopes.to_vec(),
-        read_only: spec.read_only,
-        validate,
-        start,
-    }))
+    let shapes = (ToolShape::Compiled(input), output.map(ToolShape::Compiled));
+    let definition = Definition::new(spec.definition);
+    Tool::of(spec.name, definition, shapes, validate, start).edit(|tool| {
+        tool.timeout = spec.timeout;
+        tool.scopes = spec.scopes.to_vec();
+        tool.read_only = spec.read_only;
+    })
 }
 
-fn server(spec: ServerSpec, tools: Vec<Tool>) -> Server {
+fn last(tools: &mut [Tool]) -> &mut Parts {
+    Arc::make_mut(
+        &mut tools
+            .last_mut()
+            .expect("a tool comes before its settings")
+            .0,
+    )
+}
+
+fn server(spec: ServerSpec, tools: Vec<Tool>, variables: &'static [Variable]) -> Server {
+    let (private_tools, tools): (Vec<_>, _) = tools.into_iter().partition(|it| it.0.is_private);
+    let needs = Arc::new(Needs {
+        variables,
+        private_tools,
+    });
+    let tools = (tools.into_iter())
+        .map(|tool| tool.edit(|tool| tool.needs = Some(Arc::clone(&needs))))
+        .chain(needs.private_tools.iter().cloned());
     let info = ServerInfo {
         title: spec.title.map(str::to_owned),
         instructions: spec.instructions.map(str::to_owned),
@@ -150,6 +218,7 @@ fn server(spec: ServerSpec, tools: Vec<Tool>) -> Server {
     };
     Server::new(info, tools)
         .expect("the compiler refuses two tools of one name")
+        .declare_env(variables)
         .repair(spec.repair)
         .ignore_keys(spec.ignore_keys)
 }

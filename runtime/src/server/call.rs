@@ -83,16 +83,21 @@ impl Pipeline {
                 Ok(tool) => tool,
                 Err(unknown) => return Outcome::failed(ToolError::unknown_tool(&unknown)),
             };
-            let repairs = self.normalize(tool, &mut arguments);
+            // What a handler sends has come through no client.
+            let repairs = match cx.nesting() {
+                0 => self.normalize(tool, &mut arguments),
+                _ => Vec::new(),
+            };
             let call = Call {
                 pipeline: Arc::clone(self),
                 tool: tool.clone(),
                 arguments,
                 cx: cx.clone(),
                 hooks_passed: 0,
-                is_nested: TURN.try_with(|held| Arc::ptr_eq(held, &self.permits)) == Ok(true),
+                is_nested: cx.nesting() > 0
+                    || TURN.try_with(|held| Arc::ptr_eq(held, &self.permits)) == Ok(true),
             };
-            let result = call.run().await.map_err(|error| error.of_tool(tool.name()));
+            let result = (call.run().await).map_err(|error| error.of_tool(tool.name()).masked());
             Outcome { result, repairs }
         };
         let outcome = steps.instrument(span).await;
@@ -173,35 +178,45 @@ impl Call {
 
         authorize(&self.tool, &cx)?;
 
-        let (timeout, permits) = (self.tool.0.timeout, Arc::clone(&self.pipeline.permits));
+        let (tool, permits) = (self.tool.clone(), Arc::clone(&self.pipeline.permits));
         let turn = (!self.is_nested).then(|| Arc::clone(&permits).acquire_owned());
         let handled = OptionFuture::from(turn).then(|permit| {
-            isolate(TURN.scope(permits, async move {
+            let work = async move {
                 // Held until the handler ends, so that one that blocks past its timeout still counts.
                 let _permit = permit;
-                let (tool, cx) = (&self.tool.0, &self.cx);
-                if cx.is_cancelled() {
-                    return Err(cx.interruption());
-                }
-                let running = (tool.start)(&self.arguments, cx.clone());
-                drop(self.arguments);
-                let output = until_cancelled(running.map_err(ToolError::refused)?, cx).await?;
-                let reply = match &tool.output {
-                    Some(shape) => shape.with(|shape| Reply::typed(output, shape))?,
-                    None => Reply::untyped(output),
-                };
-                Ok(reply.and(cx.take_attached()))
-            }))
+                self.handle().await
+            };
+            // A binding never blocks, so it needs no task of its own.
+            match tool.is_bound() {
+                true => catch_panic(work).left_future(),
+                false => isolate(TURN.scope(permits, work)).right_future(),
+            }
         });
         tokio::select! {
             biased;
             () = cx.cancelled() => Err(cx.interruption()),
             result = handled => result,
-            limit = expiry(timeout) => {
-                cx.interrupt(ToolError::timeout(limit));
+            limit = expiry(tool.0.timeout) => {
+                cx.interrupt(tool.timed_out(limit));
                 Err(cx.interruption())
             }
         }
+    }
+
+    /// Checks the arguments, runs the handler, and checks what it gives.
+    async fn handle(self) -> Result<Reply, ToolError> {
+        let (tool, cx) = (&self.tool.0, &self.cx);
+        if cx.is_cancelled() {
+            return Err(cx.interruption());
+        }
+        let running = (tool.start)(&self.arguments, cx.clone());
+        drop(self.arguments);
+        let output = until_cancelled(running.map_err(ToolError::refused)?, cx).await?;
+        let reply = match &tool.output {
+            Some(shape) => shape.with(|shape| Reply::typed(output, shape))?,
+            None => Reply::untyped(output),
+        };
+        tool.result_limit.apply(reply.and(cx.take_attached()))
     }
 }
 
@@ -242,12 +257,17 @@ fn isolate(
     work: impl Future<Output = Result<Reply, ToolError>> + Send + 'static,
 ) -> impl Future<Output = Result<Reply, ToolError>> + Send {
     let (sender, receiver) = oneshot::channel();
-    let work = AssertUnwindSafe(work).catch_unwind().map(|result| {
-        // Nobody listens for a call that was cancelled or timed out.
-        let _ = sender.send(result.unwrap_or_else(|payload| Err(panicked(&*payload))));
-    });
+    // Nobody listens for a call that was cancelled or timed out.
+    let work = catch_panic(work).map(|result| drop(sender.send(result)));
     runtimes::spawn_user_code(work.in_current_span());
     receiver.map(|result| result.unwrap_or_else(|_| Err(ToolError::shutting_down())))
+}
+
+fn catch_panic<T>(
+    work: impl Future<Output = Result<T, ToolError>>,
+) -> impl Future<Output = Result<T, ToolError>> {
+    let caught = AssertUnwindSafe(work).catch_unwind();
+    caught.map(|result| result.unwrap_or_else(|payload| Err(panicked(&*payload))))
 }
 
 fn panicked(payload: &(dyn Any + Send)) -> ToolError {

@@ -1,11 +1,11 @@
 //! The tools that a server offers, and their listing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::names::{DuplicateTool, UnknownTool};
 use super::revision::Revision;
-use super::tool::Tool;
+use super::tool::{Needs, Tool};
 
 /// Tools in the order that they are listed. Each revision's listing is built on first use.
 #[derive(Clone)]
@@ -13,26 +13,48 @@ pub(super) struct Catalog {
     tools: Vec<Tool>,
     by_name: HashMap<&'static str, usize>,
     listings: [OnceLock<Arc<str>>; Revision::COUNT],
+    /// What handlers can call: these tools, the private ones, and those that were filtered out.
+    all: Arc<BTreeMap<&'static str, Tool>>,
 }
 
 impl Catalog {
     pub fn new(tools: Vec<Tool>) -> Result<Self, DuplicateTool> {
-        let catalog = Self::of_distinct(tools);
-        // The index holds the last tool of each name.
-        let hidden = (catalog.names().zip(0..)).find(|(name, at)| catalog.by_name[name] != *at);
-        match hidden {
-            Some((name, _)) => Err(DuplicateTool(name)),
-            None => Ok(catalog),
+        let mut all = BTreeMap::new();
+        let needed = Needs::of(&tools).flat_map(|needs| &needs.private_tools);
+        for tool in tools.iter().chain(needed) {
+            // A private tool may be both given and needed.
+            let is_same = |other: &Tool| tool.0.is_private && Arc::ptr_eq(&tool.0, &other.0);
+            if (all.insert(tool.name(), tool.clone())).is_some_and(|other| !is_same(&other)) {
+                return Err(DuplicateTool(tool.name()));
+            }
         }
+        let listed = tools.into_iter().filter(|tool| !tool.0.is_private);
+        Ok(Self::of_distinct(listed.collect(), Arc::new(all)))
     }
 
-    /// For tools that come from another catalog.
-    pub fn of_distinct(tools: Vec<Tool>) -> Self {
+    /// This catalog, listing some of its tools or changed copies of them.
+    pub fn relisted(&self, tools: Vec<Tool>) -> Self {
+        Self::of_distinct(tools, Arc::clone(&self.all))
+    }
+
+    fn of_distinct(tools: Vec<Tool>, all: Arc<BTreeMap<&'static str, Tool>>) -> Self {
         Self {
             by_name: tools.iter().map(Tool::name).zip(0..).collect(),
             tools,
             listings: Default::default(),
+            all,
         }
+    }
+
+    /// A tool that a handler can call.
+    pub fn listed_or_not(&self, name: &str) -> Option<&Tool> {
+        self.all.get(name)
+    }
+
+    /// Every tool that a handler can call.
+    #[cfg(feature = "bindings")]
+    pub fn all(&self) -> impl Iterator<Item = &Tool> {
+        self.all.values()
     }
 
     pub fn tools(&self) -> &[Tool] {
@@ -61,7 +83,7 @@ impl Catalog {
 
     pub fn filter(&self, keep: impl Fn(&Tool) -> bool) -> Self {
         let kept = self.tools.iter().filter(|tool| keep(tool));
-        Self::of_distinct(kept.cloned().collect())
+        self.relisted(kept.cloned().collect())
     }
 
     pub fn only(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UnknownTool> {

@@ -7,6 +7,7 @@ use rmcp::model::ProgressNotificationParam;
 use serde_json::{Map, Value, json};
 use tokio_util::sync::CancellationToken;
 
+use super::Server;
 use super::client::Client;
 use super::content::Content;
 use super::error::ToolError;
@@ -28,6 +29,10 @@ struct Inner {
     /// Why the server itself ended the call.
     interruption: OnceLock<ToolError>,
     attached: Mutex<Content>,
+    /// Set when a server takes the call.
+    server: OnceLock<Server>,
+    /// How many calls of [`Context::call`] led to this one.
+    nesting: usize,
 }
 
 /// What came with a call, beside its arguments.
@@ -119,12 +124,32 @@ impl Context {
             cancel,
             interruption: OnceLock::new(),
             attached: Mutex::default(),
+            server: OnceLock::new(),
+            nesting: 0,
         }))
     }
 
     /// The context of a new call by the same caller, which ends when this one does.
     pub(super) fn child(&self) -> Self {
-        self.derive(|_| {})
+        Self::new(self.caller().clone(), self.0.cancel.child_token())
+    }
+
+    /// The same, for a call within this one's server.
+    pub(super) fn nested(&self) -> Self {
+        self.copy(self.caller().clone(), self.nesting() + 1)
+    }
+
+    pub(super) fn nesting(&self) -> usize {
+        self.0.nesting
+    }
+
+    /// Tells the context which server has taken its call.
+    pub(super) fn enter(&self, server: &Server) {
+        self.0.server.get_or_init(|| server.clone());
+    }
+
+    pub(super) fn server(&self) -> Option<&Server> {
+        self.0.server.get()
     }
 
     pub(super) fn caller(&self) -> &Caller {
@@ -165,7 +190,18 @@ impl Context {
     fn derive(&self, change: impl FnOnce(&mut Caller)) -> Self {
         let mut caller = self.caller().clone();
         change(&mut caller);
-        Self::new(caller, self.0.cancel.child_token())
+        self.copy(caller, self.nesting())
+    }
+
+    fn copy(&self, caller: Caller, nesting: usize) -> Self {
+        Self(Arc::new(Inner {
+            caller,
+            cancel: self.0.cancel.child_token(),
+            interruption: OnceLock::new(),
+            attached: Mutex::default(),
+            server: self.0.server.clone(),
+            nesting,
+        }))
     }
 
     fn attached(&self) -> MutexGuard<'_, Content> {

@@ -4,7 +4,6 @@ use serde_json::Value;
 use toolspec_core::dialect::{Client, Published};
 
 use super::Server;
-use super::catalog::Catalog;
 use super::tool::{Definition, Tool};
 use crate::value;
 
@@ -22,7 +21,7 @@ impl Server {
             tool.clone().edit(|tool| tool.definition = definition)
         };
         let tools = self.tools().iter().zip(published).map(relisted).collect();
-        self.edit(|server| server.catalog = Catalog::of_distinct(tools))
+        self.edit(|server| server.catalog = server.catalog.relisted(tools))
             .edit_pipeline(|pipeline| pipeline.null_is_absent = client.sends_null_for_absent())
     }
 }

@@ -12,6 +12,7 @@ use rmcp::model::InputRequiredResult;
 use serde_json::{Value, json};
 
 use super::names::UnknownTool;
+use super::secret::{mask, mask_value};
 use crate::refusal::{Issue, Refusal};
 
 /// A failed call: a result with `isError: true`, which the model reads.
@@ -160,13 +161,33 @@ impl ToolError {
         self
     }
 
+    /// Without any secret in what the client is told.
+    pub(super) fn masked(mut self) -> Self {
+        if let Cow::Owned(message) = mask(&self.0.message) {
+            self.0.message = message;
+            // The issues repeat the message.
+            if let Kind::Refused(_) = self.kind() {
+                self.0.kind = Kind::Plain;
+            }
+        }
+        self.0.data = self.0.data.take().map(mask_value);
+        self
+    }
+
+    /// With one more sentence for the client.
+    #[cfg(feature = "bindings")]
+    pub(super) fn and(mut self, sentence: &str) -> Self {
+        self.0.message = format!("{}\n{sentence}", self.0.message);
+        self
+    }
+
     pub(super) fn internal(cause: String) -> Self {
         // Each `RandomState` has new keys, so ids differ within a process and between replicas.
         let id = format!("{:016x}", RandomState::new().hash_one(()));
         let message = format!("Internal error. The server's log has the details under id {id}.");
         Self::new("internal", message).with_kind(Kind::Internal {
             id,
-            cause,
+            cause: mask(&cause).into_owned(),
             is_logged: Arc::default(),
         })
     }
@@ -177,7 +198,15 @@ impl ToolError {
     }
 
     pub(super) fn timeout(limit: Duration) -> Self {
-        Self::new("timeout", format!("The call timed out after {limit:?}.")).retryable()
+        Self::new("timeout", format!("The call timed out after {limit:?}."))
+    }
+
+    pub(super) fn result_too_large(size: &str, limit: usize) -> Self {
+        let message = format!(
+            "The work was done, but its result has {size}, and the limit is {limit}. \
+             Do not repeat a change. To read less, ask for fewer items or a narrower range."
+        );
+        Self::new("result_too_large", message)
     }
 
     pub(super) fn cancelled() -> Self {

@@ -7,14 +7,12 @@ use futures_util::FutureExt;
 use serde::de::Error;
 use serde_json::Value;
 use toolspec_core::table::SharedShape;
-use toolspec_core::{Side, read};
 
 use super::context::Context;
 use super::error::ToolError;
 use super::names::intern;
 use super::reply::Output;
-use super::tool::{Definition, Parts, Start, Tool, ToolShape};
-use crate::refusal::Refusal;
+use super::tool::{Definition, Start, Tool, ToolShape};
 use crate::value;
 
 /// The arguments of a call to a loaded tool. They have passed its checks, and have their defaults.
@@ -53,17 +51,14 @@ impl Tool {
         }
         let input = ToolShape::Loaded(input);
         let unwritten = |_, _| async { Err(ToolError::not_implemented()) };
-        Ok(Self(Arc::new(Parts {
-            name: intern(name),
-            definition: Definition::new(serde_json::to_string(definition)?),
-            start: start(input.clone(), unwritten),
-            input,
-            output: output.map(ToolShape::Loaded),
-            timeout: None,
-            scopes: Vec::new(),
-            read_only: definition["annotations"]["readOnlyHint"] == true,
-            validate,
-        })))
+        let tool = Self::of(
+            intern(name),
+            Definition::new(serde_json::to_string(definition)?),
+            (input.clone(), output.map(ToolShape::Loaded)),
+            ToolShape::normalized,
+            start(input, unwritten),
+        );
+        Ok(tool.edit(|tool| tool.read_only = definition["annotations"]["readOnlyHint"] == true))
     }
 
     /// Has `handler` answer the tool's calls, in place of any handler that it had.
@@ -75,7 +70,9 @@ impl Tool {
     {
         self.edit(|tool| {
             tool.start = start(tool.input.clone(), handler);
-            tool.validate = validate;
+            tool.validate = ToolShape::normalized;
+            #[cfg(feature = "bindings")]
+            drop(tool.binding.take());
         })
     }
 
@@ -91,11 +88,18 @@ impl Tool {
         let scopes = scopes.into_iter().map(|scope| intern(scope.as_ref()));
         self.edit(|tool| tool.scopes = scopes.collect())
     }
-}
 
-fn validate(input: &ToolShape, arguments: &[u8]) -> Result<String, Refusal> {
-    let completed = input.with(|shape| read::normalized(shape, arguments, Side::Input));
-    completed.map_err(Refusal::new)
+    /// Whether the tool is kept for [calls from handlers](Context::call), and unknown to clients.
+    #[must_use]
+    pub fn private(self, private: bool) -> Self {
+        self.edit(|tool| tool.is_private = private)
+    }
+
+    /// How much text a result may have. By default there is no limit.
+    #[must_use]
+    pub fn max_result_bytes(self, bytes: impl Into<Option<usize>>) -> Self {
+        self.edit(|tool| tool.result_limit.bytes = bytes.into().unwrap_or(usize::MAX))
+    }
 }
 
 fn start<F, Fut>(input: ToolShape, handler: F) -> Arc<Start>
@@ -104,7 +108,7 @@ where
     Fut: Future<Output = Result<Output, ToolError>> + Send + 'static,
 {
     Arc::new(move |arguments, cx| {
-        let arguments = Arguments(validate(&input, arguments)?);
+        let arguments = Arguments(input.normalized(arguments)?);
         Ok(handler(arguments, cx).boxed())
     })
 }

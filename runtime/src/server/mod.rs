@@ -3,6 +3,10 @@
 //! A [`Server`] is a list of [`Tool`]s and their settings. [`stdio`] and HTTP frame messages,
 //! [`protocol`] decodes and answers them, and every call ends up in [`call`].
 
+#[cfg(feature = "bindings")]
+pub(crate) mod binding;
+#[cfg(feature = "bindings")]
+mod bound;
 pub(crate) mod builder;
 pub(crate) mod call;
 mod catalog;
@@ -13,6 +17,7 @@ pub(crate) mod context;
 mod current;
 mod dialect;
 pub(crate) mod elicit;
+pub(crate) mod env;
 pub(crate) mod error;
 mod form;
 #[cfg(feature = "http")]
@@ -28,14 +33,19 @@ mod mirrored;
 #[cfg(feature = "rmcp-3")]
 mod mount;
 pub(crate) mod names;
+pub(crate) mod nested;
 mod outcome;
 mod protocol;
 pub(crate) mod reply;
 mod request_state;
+mod result_limit;
 mod revision;
 mod runtimes;
+mod secret;
 mod signal;
 mod stdio;
+#[cfg(any(feature = "http-bindings", feature = "oauth"))]
+mod tls;
 pub(crate) mod tool;
 
 use std::sync::Arc;
@@ -49,6 +59,7 @@ use tokio::sync::Semaphore;
 use self::call::{Call, Pipeline};
 use self::catalog::Catalog;
 use self::context::Context;
+use self::env::{EnvError, EnvValues, Variable};
 use self::error::ToolError;
 use self::info::ServerInfo;
 use self::limits::Limits;
@@ -56,7 +67,7 @@ use self::names::{DuplicateTool, UnknownTool, intern};
 use self::outcome::Outcome;
 use self::reply::Reply;
 use self::request_state::StateKeys;
-use self::tool::Tool;
+use self::tool::{Needs, Tool};
 
 /// Tools and their handlers, ready to serve. The generated `server` function makes one, and so does
 /// [`Server::new`].
@@ -72,10 +83,14 @@ struct Inner {
     pipeline: Arc<Pipeline>,
     limits: Limits,
     state_keys: StateKeys,
+    env: EnvValues,
+    #[cfg(feature = "bindings")]
+    upstreams: binding::Upstreams,
 }
 
 impl Server {
-    /// A server that lists `tools` in the order given. They may come from several other servers.
+    /// A server that lists `tools` in the order given. They may come from several other servers,
+    /// and bring the variables and the private tools of their specs.
     ///
     /// # Errors
     ///
@@ -84,9 +99,15 @@ impl Server {
         info: ServerInfo,
         tools: impl IntoIterator<Item = Tool>,
     ) -> Result<Self, DuplicateTool> {
+        let tools: Vec<_> = tools.into_iter().collect();
+        let mut env = EnvValues::default();
+        Needs::of(&tools).for_each(|needs| env.declare(needs.variables));
         Ok(Self(Arc::new(Inner {
             info,
-            catalog: Catalog::new(tools.into_iter().collect())?,
+            catalog: Catalog::new(tools)?,
+            env,
+            #[cfg(feature = "bindings")]
+            upstreams: binding::Upstreams::default(),
             pipeline: Arc::new(Pipeline::new(Limits::DEFAULT.calls)),
             limits: Limits::DEFAULT,
             state_keys: StateKeys::default(),
@@ -188,6 +209,33 @@ impl Server {
         Ok(self.edit(|server| server.state_keys = keys))
     }
 
+    /// Reads more variables from the process's environment.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn declare_env(self, variables: &[Variable]) -> Self {
+        self.edit(|server| server.env.declare(variables))
+    }
+
+    /// Gives the templates of the specs this value for a variable of their `env`, in place of the
+    /// process's own. A test can so point a service at a mock.
+    #[must_use]
+    pub fn env(self, name: &str, value: &str) -> Self {
+        self.edit(|server| server.env.set(name, value))
+    }
+
+    /// Checks the variables of the specs' `env`, which were read when the server was made. Serving
+    /// begins with this, except in another server's router.
+    ///
+    /// # Errors
+    ///
+    /// When one that is needed is missing or empty, or a service cannot use its value.
+    pub fn check_env(&self) -> Result<(), EnvError> {
+        self.0.env.check()?;
+        #[cfg(feature = "bindings")]
+        self.check_services()?;
+        Ok(())
+    }
+
     /// Calls a tool in this process, with the hooks, checks and timeout that a client's call meets.
     ///
     /// # Errors
@@ -217,6 +265,7 @@ impl Server {
     }
 
     async fn dispatch(&self, tool: &str, arguments: Vec<u8>, cx: Context) -> Outcome {
+        cx.enter(self);
         let tool = self.0.catalog.find(tool);
         self.0.pipeline.call(tool, arguments, cx).await
     }

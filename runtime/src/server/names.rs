@@ -11,7 +11,7 @@ const ECHOED_CHARS: usize = 128;
 
 /// A copy of `name` that lives as long as the process. There is one for each distinct name, so
 /// reloading specs does not add to them.
-pub(super) fn intern(name: &str) -> &'static str {
+pub fn intern(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
     names.get(name).copied().unwrap_or_else(|| {

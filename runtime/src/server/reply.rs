@@ -18,6 +18,9 @@ pub struct Output(Returned);
 #[derive(Clone, Debug)]
 enum Returned {
     Json(String),
+    /// JSON that is known to fit the tool's output.
+    #[cfg(feature = "bindings")]
+    Checked(String),
     Content(Content),
 }
 
@@ -27,6 +30,11 @@ impl Output {
             ToolError::internal(format!("the output cannot be written as JSON: {error}"))
         })?;
         Ok(Self(Returned::Json(json)))
+    }
+
+    #[cfg(feature = "bindings")]
+    pub(super) fn checked(json: String) -> Self {
+        Self(Returned::Checked(json))
     }
 }
 
@@ -55,6 +63,8 @@ impl Reply {
     pub(super) fn untyped(output: Output) -> Self {
         let content = match output.0 {
             Returned::Json(json) => Content::text(json),
+            #[cfg(feature = "bindings")]
+            Returned::Checked(json) => Content::text(json),
             Returned::Content(content) => content,
         };
         Self {
@@ -66,11 +76,16 @@ impl Reply {
     /// Fails when `output` does not have the tool's `shape`.
     pub(super) fn typed(output: Output, shape: &Shape<'_>) -> Result<Self, ToolError> {
         let broken = |cause| ToolError::internal(format!("the output breaks its spec: {cause}"));
-        let Returned::Json(json) = output.0 else {
-            return Err(broken("it is content, and not a JSON value".to_owned()));
+        let json = match output.0 {
+            Returned::Json(json) => read::validate(shape, json.as_bytes(), Side::Output)
+                .map(|()| json)
+                .map_err(|refusal| broken(refusal.to_string()))?,
+            #[cfg(feature = "bindings")]
+            Returned::Checked(json) => json,
+            Returned::Content(_) => {
+                return Err(broken("it is content, and not a JSON value".to_owned()));
+            }
         };
-        read::validate(shape, json.as_bytes(), Side::Output)
-            .map_err(|refusal| broken(refusal.to_string()))?;
         Ok(Self {
             content: Content::text(json),
             is_typed: true,

@@ -1,18 +1,23 @@
 //! A tool as a value: its definition, shapes, settings and handler.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, ptr};
 
 use futures_util::future::BoxFuture;
 use toolspec_core::Shape;
 use toolspec_core::read::StaticShape;
 
+#[cfg(feature = "bindings")]
+use super::binding::Bound;
 use super::context::Context;
+use super::env::Variable;
 use super::error::ToolError;
 use super::identity::Identity;
 use super::reply::Output;
+use super::result_limit::ResultLimit;
 use crate::refusal::Refusal;
 
 /// A tool and its handler. [`Server::new`](crate::Server::new) serves a list of them.
@@ -31,14 +36,37 @@ pub(super) struct Parts {
     pub timeout: Option<Duration>,
     pub scopes: Vec<&'static str>,
     pub read_only: bool,
+    /// Whether only handlers can call it.
+    pub is_private: bool,
+    pub result_limit: ResultLimit,
+    pub needs: Option<Arc<Needs>>,
+    /// What `start` follows, if the tool has no handler.
+    #[cfg(feature = "bindings")]
+    pub binding: Option<Arc<Bound>>,
     /// Checks arguments, and gives the JSON of what the handler would get.
-    pub validate: fn(&ToolShape, &[u8]) -> Result<String, Refusal>,
+    pub validate: Validate,
     /// Checks arguments, and calls the handler with them. A compiled tool reads them straight into
     /// its own type, so the two steps share a function.
     pub start: Arc<Start>,
 }
 
+/// What the tools of one set of specs take along into any server that lists them.
+pub(super) struct Needs {
+    pub variables: &'static [Variable],
+    pub private_tools: Vec<Tool>,
+}
+
+impl Needs {
+    /// The needs of `tools`, each once.
+    pub fn of(tools: &[Tool]) -> impl Iterator<Item = &Self> {
+        let mut seen = HashSet::new();
+        let needs = tools.iter().filter_map(|tool| tool.0.needs.as_deref());
+        needs.filter(move |&needs| seen.insert(ptr::from_ref(needs)))
+    }
+}
+
 pub(super) type Start = dyn Fn(&[u8], Context) -> Result<Running, Refusal> + Send + Sync;
+pub(super) type Validate = fn(&ToolShape, &[u8]) -> Result<String, Refusal>;
 pub(super) type Running = BoxFuture<'static, Result<Output, ToolError>>;
 
 /// A tool's entry in `tools/list`.
@@ -83,9 +111,42 @@ impl ToolShape {
             Self::Loaded(shape) => shape.with(f),
         }
     }
+
+    /// Checks arguments, and gives the JSON that their generated type would write.
+    #[cfg(any(feature = "bindings", feature = "loaded"))]
+    pub fn normalized(&self, arguments: &[u8]) -> Result<String, Refusal> {
+        use toolspec_core::{Side, read};
+        (self.with(|shape| read::normalized(shape, arguments, Side::Input))).map_err(Refusal::new)
+    }
 }
 
 impl Tool {
+    /// A tool with no timeout, scopes or other setting.
+    pub(super) fn of(
+        name: &'static str,
+        definition: Definition,
+        (input, output): (ToolShape, Option<ToolShape>),
+        validate: Validate,
+        start: Arc<Start>,
+    ) -> Self {
+        Self(Arc::new(Parts {
+            name,
+            definition,
+            input,
+            output,
+            timeout: None,
+            scopes: Vec::new(),
+            read_only: false,
+            is_private: false,
+            result_limit: ResultLimit::NONE,
+            needs: None,
+            #[cfg(feature = "bindings")]
+            binding: None,
+            validate,
+            start,
+        }))
+    }
+
     /// Its name on the wire.
     pub fn name(&self) -> &'static str {
         self.0.name
@@ -99,6 +160,23 @@ impl Tool {
     /// Whether it is annotated `readOnlyHint: true`.
     pub fn is_read_only(&self) -> bool {
         self.0.read_only
+    }
+
+    /// Whether a binding answers it, so that it runs none of the user's code.
+    pub(super) fn is_bound(&self) -> bool {
+        #[cfg(feature = "bindings")]
+        return self.0.binding.is_some();
+        #[cfg(not(feature = "bindings"))]
+        false
+    }
+
+    /// The error of a call that has run for `limit`.
+    pub(super) fn timed_out(&self, limit: Duration) -> ToolError {
+        #[cfg(feature = "bindings")]
+        if let Some(bound) = &self.0.binding {
+            return bound.after_sending(ToolError::timeout(limit));
+        }
+        ToolError::timeout(limit).retryable()
     }
 
     /// Whether `caller` holds every scope that the tool needs.

@@ -42,7 +42,8 @@ impl Server {
         let flags = matches.clone();
         let reloading = thread::Builder::new().spawn(move || {
             for server in reloads {
-                match flags::configure(server, &flags) {
+                let configured = flags::configure(server, &flags);
+                match configured.and_then(|server| Ok(server.check_env().map(|()| server)?)) {
                     Ok(server) => reloader.replace(server),
                     Err(error) => {
                         tracing::error!(target: "toolspec", "the last tools stay: {error}")

@@ -40,6 +40,11 @@ pub fn subcommands() -> [Command; 4] {
                 .value_parser(value_parser!(OsString))
                 .help("The arguments, or - to read them from stdin [default: {}]"),
         );
+    #[cfg(feature = "bindings")]
+    let call = call.arg(switch(
+        "dry-run",
+        "Print a binding's request or command line, and send nothing",
+    ));
     let validate = Command::new("validate")
         .about(r#"Check JSON Lines of {"name", "arguments"}, and run no handler"#)
         .arg(
@@ -66,7 +71,7 @@ fn serve() -> Command {
 }
 
 /// The defaults shown are the server's own, which its program may have set.
-pub fn options(limits: Limits) -> [Arg; 8] {
+pub fn options(limits: Limits) -> impl Iterator<Item = Arg> {
     let positive = || RangedU64ValueParser::<usize>::new().range(1..);
     let levels = PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"]);
     [
@@ -103,7 +108,10 @@ pub fn options(limits: Limits) -> [Arg; 8] {
             limits.grace.as_secs_f64(),
         )
         .value_parser(seconds),
+        #[cfg(feature = "bindings")]
+        option("dir", "FOLDER", "Where bound programs run").value_parser(value_parser!(PathBuf)),
     ]
+    .into_iter()
 }
 
 /// The server, as the flags and the environment change it.
@@ -133,6 +141,13 @@ pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Box
     }
     if let Some(&grace) = matches.get_one("grace") {
         server = server.grace(grace);
+    }
+    #[cfg(feature = "bindings")]
+    if let Some(dir) = matches.get_one::<PathBuf>("dir") {
+        if !dir.is_dir() {
+            return Err(format!("--dir: {} is not a folder", dir.display()).into());
+        }
+        server = server.dir(dir);
     }
     if let Some(keys) = env::var_os(STATE_KEY_VARIABLE) {
         let keys = keys.as_encoded_bytes().split(|&byte| byte == b',');

@@ -82,6 +82,11 @@ fn serves_http(matches: &ArgMatches) -> bool {
 }
 
 fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
+    if matches!(name, "serve" | "call")
+        && let Err(error) = server.get().check_env()
+    {
+        return complain(&error, ExitCode::from(USAGE));
+    }
     let threads = match serves_http(matches) {
         true => IoThreads::EveryCore,
         false => IoThreads::One,
@@ -150,6 +155,14 @@ async fn call(server: &Server, matches: &ArgMatches) -> Status {
         b"" | b"null" => b"{}".to_vec(),
         json => json.to_vec(),
     };
+
+    #[cfg(feature = "bindings")]
+    if matches.get_flag("dry-run") {
+        let shown = server.dry_run(tool, arguments);
+        let shown = shown.map_err(|error| error.masked().message().to_owned())?;
+        writeln!(io::stdout(), "{}", shown.trim_end())?;
+        return Ok(ExitCode::SUCCESS);
+    }
 
     let stdout = stdio::streams::divert_stdout()?;
     let cx = Context::default();

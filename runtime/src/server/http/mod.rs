@@ -41,8 +41,10 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// [`InvalidInput`](io::ErrorKind::InvalidInput) when an option is malformed.
+    /// [`InvalidInput`](io::ErrorKind::InvalidInput) when an option is malformed, or
+    /// [`check_env`](Self::check_env) fails.
     pub fn http_service(&self, options: HttpOptions) -> io::Result<HttpService> {
+        self.check_env()?;
         HttpService::new(Current::fixed(self.clone()), options)
     }
 }

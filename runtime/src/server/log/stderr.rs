@@ -8,6 +8,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 use std::{mem, thread};
 
+use crate::server::secret::mask_bytes;
+
 /// Lines are dropped while this much waits to be written.
 const CAPACITY_BYTES: usize = 1 << 20;
 /// The pause after a write, in which a busy server's lines gather for the next.
@@ -30,16 +32,17 @@ struct Queue {
     is_busy: bool,
 }
 
-/// Takes one line for each write, and never blocks.
+/// Takes one line for each write, masks its secrets, and never blocks.
 pub struct Writer;
 
 impl Write for Writer {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         static STARTED: Once = Once::new();
         STARTED.call_once(|| drop(thread::spawn(write_lines)));
+        let masked = mask_bytes(line);
         let mut queue = queue();
         if queue.lines.len() < CAPACITY_BYTES {
-            queue.lines.extend_from_slice(line);
+            queue.lines.extend_from_slice(&masked);
         } else {
             queue.dropped += 1;
         }

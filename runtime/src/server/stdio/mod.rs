@@ -35,8 +35,10 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// When reading or writing fails, other than because the client has gone.
+    /// When reading or writing fails, other than because the client has gone, and when
+    /// [`check_env`](Self::check_env) does.
     pub async fn serve_stdio(&self) -> io::Result<()> {
+        self.check_env()?;
         serve(Current::fixed(self.clone())).await
     }
 
@@ -51,6 +53,7 @@ impl Server {
         input: impl AsyncRead + Unpin,
         output: impl AsyncWrite + Unpin,
     ) -> io::Result<()> {
+        self.check_env()?;
         serve_until(Current::fixed(self.clone()), input, output, pending()).await
     }
 }

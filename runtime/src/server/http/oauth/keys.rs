@@ -46,13 +46,9 @@ struct Key {
 
 impl Keys {
     pub fn new(issuer: String, issuer_url: Url, jwks_url: Option<Url>) -> io::Result<Self> {
-        // This fails when the program has chosen a provider, which then serves us too.
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, and public keys are no secret"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut client = Client::builder().timeout(TIMEOUT).redirect(Policy::none());
+        let mut client = crate::server::tls::client()
+            .timeout(TIMEOUT)
+            .redirect(Policy::none());
         if is_local(jwks_url.as_ref().unwrap_or(&issuer_url)) {
             client = client.no_proxy();
         }

@@ -1,0 +1,6 @@
+//! Bindings to programs.
+
+mod line;
+mod process;
+
+pub use self::line::CommandLine;

@@ -1,0 +1,98 @@
+//! Tools that a binding answers, compiled or loaded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use serde_json::{Map, Value};
+use toolspec_core::{Side, completed};
+
+use super::Server;
+use super::binding::{Bound, Call, Services};
+use super::context::Context;
+use super::env::EnvError;
+use super::error::ToolError;
+use super::reply::Output;
+use super::tool::{Tool, ToolShape};
+use crate::refusal::Refusal;
+
+impl Tool {
+    /// Has `binding` answer the tool's calls. The compiler's model has it, and its `services`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn bind(self, binding: toolspec_core::binding::Binding, services: &Services) -> Self {
+        let bound = Arc::new(Bound::new(binding, services));
+        self.edit(|tool| {
+            let (input, output) = (tool.input.clone(), tool.output.clone());
+            tool.result_limit.keeps_end = bound.keeps_end();
+            tool.binding = Some(Arc::clone(&bound));
+            tool.start = Arc::new(move |arguments, cx| {
+                let arguments = checked(&input, arguments)?;
+                Ok(answer(Arc::clone(&bound), arguments, output.clone(), cx).boxed())
+            });
+        })
+    }
+}
+
+impl Server {
+    /// The folder that bound programs run in, and that their `dir` starts from. The default is the
+    /// current one.
+    #[must_use]
+    pub fn dir(self, dir: impl Into<PathBuf>) -> Self {
+        self.edit(|server| server.upstreams.dir = dir.into())
+    }
+
+    /// Fails when a variable makes a service's URL or header unusable.
+    pub(super) fn check_services(&self) -> Result<(), EnvError> {
+        let mut bindings = (self.0.catalog.all()).filter_map(|tool| tool.0.binding.as_deref());
+        bindings.try_for_each(|bound| bound.check_service(&self.0.env))
+    }
+
+    /// The request or the command line that a call would make, with every secret masked.
+    pub(super) fn dry_run(&self, name: &str, mut arguments: Vec<u8>) -> Result<String, ToolError> {
+        let tool = self.0.catalog.find(name);
+        let tool = tool.map_err(|unknown| ToolError::unknown_tool(&unknown))?;
+        let Some(bound) = &tool.0.binding else {
+            let message = format!("{name} has no binding, so there is no request to show.");
+            return Err(ToolError::new("not_bound", message));
+        };
+        self.0.pipeline.normalize(tool, &mut arguments);
+        let arguments = checked(&tool.0.input, &arguments).map_err(ToolError::refused);
+        let shown =
+            arguments.and_then(|it| bound.describe(&self.bound_call(tool.0.output.is_some(), &it)));
+        shown.map_err(|error| error.of_tool(name))
+    }
+
+    fn bound_call<'a>(&'a self, has_output: bool, arguments: &'a Map<String, Value>) -> Call<'a> {
+        Call {
+            arguments,
+            has_output,
+            env: &self.0.env,
+            upstreams: &self.0.upstreams,
+        }
+    }
+}
+
+/// The arguments with their defaults. Numbers stay as the caller wrote them.
+fn checked(input: &ToolShape, arguments: &[u8]) -> Result<Map<String, Value>, Refusal> {
+    match input.with(|shape| completed(shape, arguments, Side::Input)) {
+        Ok(Value::Object(arguments)) => Ok(arguments),
+        Ok(_) => unreachable!("the compiler lets only objects be inputs"),
+        Err(refusal) => Err(Refusal::new(refusal)),
+    }
+}
+
+async fn answer(
+    bound: Arc<Bound>,
+    arguments: Map<String, Value>,
+    output: Option<ToolShape>,
+    cx: Context,
+) -> Result<Output, ToolError> {
+    let server = cx.server().expect("every call is made through a server");
+    let call = server.bound_call(output.is_some(), &arguments);
+    let answer = bound.send(&call).await?;
+    match output {
+        Some(shape) => shape.with(|shape| bound.output(&call, &*answer, shape)),
+        None => bound.content(&call, &*answer),
+    }
+}

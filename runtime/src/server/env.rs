@@ -1,0 +1,128 @@
+//! The variables that specs declare under `env`.
+
+use std::sync::Arc;
+use std::{env, error, fmt, io};
+
+use serde_json::{Map, Value};
+
+use super::secret::Secret;
+
+/// What the spec says of one variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// Its name in the process's environment.
+    pub name: &'static str,
+    /// What it is for.
+    pub description: &'static str,
+    /// Its value when it is missing or empty.
+    pub default: Option<&'static str>,
+    /// Whether it may have no value.
+    pub optional: bool,
+    /// Whether its value is masked.
+    pub secret: bool,
+}
+
+/// The values of some variables.
+#[derive(Clone, Default)]
+pub struct EnvValues {
+    declared: Vec<Variable>,
+    /// Only those that have a value.
+    values: Map<String, Value>,
+    secrets: Vec<Arc<Secret>>,
+}
+
+/// Reads `variables` from the process's environment.
+pub fn load_env(variables: &[Variable]) -> Result<EnvValues, EnvError> {
+    let mut env = EnvValues::default();
+    env.declare(variables);
+    env.check().map(|()| env)
+}
+
+impl EnvValues {
+    /// The value of a variable that is not optional.
+    pub fn required(&self, name: &str) -> String {
+        self.optional(name)
+            .expect("it was checked when it was read")
+    }
+
+    /// The value of a variable, if it has one.
+    pub fn optional(&self, name: &str) -> Option<String> {
+        Some(self.values.get(name)?.as_str()?.to_owned())
+    }
+
+    /// Reads those of `variables` that are new.
+    pub(super) fn declare(&mut self, variables: &[Variable]) {
+        for variable in variables {
+            if !self.declared.contains(variable) {
+                self.declared.push(*variable);
+                let value = env::var_os(variable.name).unwrap_or_default();
+                self.set(variable.name, &value.to_string_lossy());
+            }
+        }
+    }
+
+    /// Gives a declared variable its value. An empty one is none.
+    pub(super) fn set(&mut self, name: &str, value: &str) {
+        // The specs of two merged servers may each declare it.
+        let declared = || self.declared.iter().filter(|it| it.name == name);
+        let default = || declared().find_map(|it| it.default);
+        let value = Some(value).filter(|it| !it.is_empty()).or_else(default);
+        match value.filter(|_| declared().next().is_some()) {
+            Some(value) => {
+                if declared().any(|it| it.secret) {
+                    self.secrets.push(Secret::register(value));
+                }
+                self.values.insert(name.to_owned(), value.into());
+            }
+            None => drop(self.values.shift_remove(name)),
+        }
+    }
+
+    /// What templates read.
+    pub(super) fn values(&self) -> &Map<String, Value> {
+        &self.values
+    }
+
+    #[cfg(feature = "bindings")]
+    pub(super) fn secrets(&self) -> impl Iterator<Item = Arc<Secret>> {
+        self.secrets.iter().cloned()
+    }
+
+    /// Fails with every variable that is needed and has no value.
+    pub(super) fn check(&self) -> Result<(), EnvError> {
+        let missing = (self.declared.iter())
+            .filter(|it| !it.optional && !self.values.contains_key(it.name))
+            .map(|it| format!("\n  {}: {}", it.name, it.description.trim()));
+        match missing.collect::<String>() {
+            list if list.is_empty() => Ok(()),
+            list => Err(EnvError(format!(
+                "these environment variables are missing or empty:{list}"
+            ))),
+        }
+    }
+}
+
+/// Variables that the specs need are missing, or have values that cannot be used. It lists them.
+#[derive(Clone, PartialEq, Eq)]
+pub struct EnvError(pub(super) String);
+
+impl fmt::Display for EnvError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The list as it is displayed, which is what a `main` that returns it should show.
+impl fmt::Debug for EnvError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl error::Error for EnvError {}
+
+impl From<EnvError> for io::Error {
+    fn from(error: EnvError) -> Self {
+        Self::new(io::ErrorKind::InvalidInput, error)
+    }
+}

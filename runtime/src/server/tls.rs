@@ -1,0 +1,12 @@
+//! TLS for the requests that a server makes itself.
+
+/// A client that trusts the system's roots, and honours the usual proxy variables.
+pub(super) fn client() -> reqwest::ClientBuilder {
+    // This fails when the program has chosen a provider, which then serves us too.
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder()
+}
