@@ -9,7 +9,10 @@ use toolspec_codegen::model::{Model, Tool};
 /// A table of each tool's estimated tokens, the largest first.
 pub fn report(model: &Model) -> String {
     let cost = |tool: &Tool| Cost::of(&tool_definition(model, tool));
-    let mut rows: Vec<_> = model.tools.iter().map(|it| (cost(it), &*it.name)).collect();
+    let mut rows: Vec<_> = model
+        .public_tools()
+        .map(|it| (cost(it), &*it.name))
+        .collect();
     rows.sort_by_key(|(cost, _)| Reverse(cost.total()));
     let all = Cost {
         description: rows.iter().map(|(cost, _)| cost.description).sum(),

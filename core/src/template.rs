@@ -4,6 +4,7 @@
 //! every later one must read.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -140,6 +141,26 @@ impl Placeholder {
             Self::Argument(path) => Some(path.iter().map(step).collect()),
             Self::Rest => Some(Vec::new()),
             Self::Env(_) => None,
+        }
+    }
+}
+
+/// What is written between the braces.
+impl fmt::Display for Placeholder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Env(name) => write!(f, "env.{name}"),
+            Self::Rest => f.write_str("$"),
+            Self::Argument(_) => {
+                let path = json_path(&self.steps().unwrap_or_default());
+                match path
+                    .strip_prefix("$.env")
+                    .filter(|it| it.starts_with(['.', '[']))
+                {
+                    Some(inner) => write!(f, "['env']{inner}"),
+                    None => f.write_str(path.trim_start_matches(['$', '.'])),
+                }
+            }
         }
     }
 }

@@ -66,10 +66,11 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         args.dir.display(),
         report::counted(model.tools.len(), "tool"),
     );
-    eprintln!(
-        "Made {} with {tools}. Its handlers are in src/main.rs.",
-        package.name
-    );
+    let handlers = match emit::rust::stubs(&model).is_empty() {
+        true => "It needs no handlers.",
+        false => "Its handlers are in src/main.rs.",
+    };
+    eprintln!("Made {} with {tools}. {handlers}", package.name);
     eprintln!("Next: cd {dir} && cargo run -- list");
     Ok(outcome)
 }
@@ -80,10 +81,13 @@ fn crate_files(
     source: &Source,
     is_sample: bool,
 ) -> anyhow::Result<Files> {
-    let uses_schema = emit::rust::features(model).contains(&"schema");
+    let needed = emit::rust::features(model);
+    let uses_schema = needed.contains(&"schema");
     let uses_scopes = model.tools.iter().any(|tool| !tool.scopes.is_empty());
     let features = [
+        (needed.contains(&"command-bindings"), "\"command-bindings\""),
         (true, "\"http\""),
+        (needed.contains(&"http-bindings"), "\"http-bindings\""),
         (uses_scopes, "\"oauth\""),
         (uses_schema, "\"schema\""),
     ];

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use toolspec_core::nearest;
 use toolspec_core::template::{Key, Placeholder, Template};
-use toolspec_core::{json_path, nearest};
 
 use super::type_set::TypeSet;
 use super::{Draft, TypesOf};
@@ -335,17 +335,14 @@ pub(super) fn invalid(used: &Use, message: String) -> Diagnostic {
 /// What messages call a placeholder.
 pub(super) fn label(placeholder: &Placeholder) -> String {
     match placeholder {
-        Placeholder::Argument(path) => path_label(path),
         Placeholder::Rest => "`{$}`".to_owned(),
-        Placeholder::Env(name) => quoted(&format!("env.{name}")),
+        named => quoted(&named.to_string()),
     }
 }
 
 /// An argument's path as it is written between braces.
 pub(super) fn path_text(path: &[Key]) -> String {
-    let steps = Placeholder::Argument(path.to_vec()).steps();
-    let path = json_path(&steps.unwrap_or_default());
-    path.trim_start_matches(['$', '.']).to_owned()
+    Placeholder::Argument(path.to_vec()).to_string()
 }
 
 fn path_label(path: &[Key]) -> String {

@@ -5,12 +5,16 @@
 mod clients;
 mod docs;
 mod go;
+mod outline;
+mod published;
 mod python;
 pub mod rust;
 mod schema;
 mod vectors;
 mod wrap;
 
+pub use self::outline::upstream as upstream_outline;
+pub use self::published::published;
 pub use crate::artifacts::Artifacts;
 use crate::files::ExternalFiles;
 use crate::model::Model;
@@ -21,8 +25,10 @@ pub use crate::schema::{description, tool_definition};
 /// Everything that `generated/` holds.
 pub fn all(model: &Model) -> Artifacts {
     let mut artifacts = Artifacts::new();
-    schema::emit(model, &mut artifacts);
     rust::emit(model, &mut artifacts);
+    // Only the server's own code knows of private tools.
+    let model = &*published(model);
+    schema::emit(model, &mut artifacts);
     clients::emit(model, &mut artifacts);
     docs::emit(model, &mut artifacts);
     go::emit(model, &mut artifacts);

@@ -43,11 +43,11 @@ impl<'a> Subject<'a> {
         self.odd_patterns.get_or_init(|| patterns::all(self.model))
     }
 
-    /// What `tools/list` publishes for each tool.
+    /// What `tools/list` publishes for each public tool.
     pub fn definitions(&self) -> &[Value] {
         let publish = |tool| tool_definition(self.model, tool);
         self.definitions
-            .get_or_init(|| self.model.tools.iter().map(publish).collect())
+            .get_or_init(|| self.model.public_tools().map(publish).collect())
     }
 
     /// The tools in the dialect of each client that they are checked against.
@@ -70,7 +70,7 @@ impl<'a> Subject<'a> {
         };
         let mut findings = Vec::new();
         for (_, dialect) in self.dialects() {
-            for (tool, published) in self.model.tools.iter().zip(dialect) {
+            for (tool, published) in self.model.public_tools().zip(dialect) {
                 findings.extend(published.breaches.iter().filter_map(|it| finding(tool, it)));
             }
         }

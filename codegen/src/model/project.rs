@@ -1,8 +1,9 @@
 //! A whole project.
 
+use std::collections::HashSet;
 use std::ops::Index;
 
-use toolspec_core::binding::Service;
+use toolspec_core::binding::{Binding, Service, Upstream};
 use toolspec_core::dialect::Client;
 use toolspec_core::table::{ShapeId, SharedShape, SharedTable};
 
@@ -139,6 +140,34 @@ impl Model {
     /// The docs of a shape.
     pub fn docs(&self, shape: ShapeId) -> &Docs {
         &self.docs[shape.0]
+    }
+
+    /// The tools that clients can see.
+    pub fn public_tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().filter(|tool| !tool.private)
+    }
+
+    /// Every use of a definition from outside the definitions.
+    pub(crate) fn signatures_mut(&mut self) -> impl Iterator<Item = &mut Signature> {
+        let tools = self.tools.iter_mut();
+        let tools = tools.flat_map(|it| std::iter::once(&mut it.input).chain(&mut it.output));
+        tools.chain(self.errors.iter_mut().filter_map(|it| it.data.as_mut()))
+    }
+
+    /// Every binding, with the span of its key.
+    pub fn bindings(&self) -> impl Iterator<Item = &Spanned<Binding>> {
+        self.tools.iter().filter_map(|tool| tool.binding.as_ref())
+    }
+
+    /// The services that a binding sends requests to.
+    pub fn used_services(&self) -> impl Iterator<Item = &Service> {
+        let names = self.bindings().filter_map(|it| match &it.value.upstream {
+            Upstream::Http(http) => Some(&http.service),
+            Upstream::Command(_) => None,
+        });
+        let names: HashSet<_> = names.collect();
+        let services = self.services.iter().map(|it| &it.value);
+        services.filter(move |it| names.contains(&it.name))
     }
 
     /// The known clients among those that the specs name.

@@ -7,7 +7,7 @@ use toolspec_core::nearest;
 
 use super::keys::{self, MAX_NAME_LENGTH};
 use super::reader::{Reader, Section};
-use super::{ExampleSpec, Form, ToolSpec, TypeSpec};
+use super::{BindingSpec, ExampleSpec, Form, ToolSpec, TypeSpec};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Span, Spanned};
@@ -35,6 +35,9 @@ impl Reader<'_> {
         let meta = tool
             .get("meta")
             .and_then(|it| self.entries(&it.value, "`meta`"));
+        let binding = self.binding(&tool);
+        let mut errors = self.texts(&tool, "errors");
+        errors.extend(binding.iter().flat_map(BindingSpec::error_codes));
         ToolSpec {
             name: Spanned {
                 value: entry.key.to_string(),
@@ -47,10 +50,10 @@ impl Reader<'_> {
             icons: self.each(&tool, "icons", Self::icon),
             meta: self.json_entries(meta.unwrap_or_default()),
             input: self.input(&tool, entry.span),
-            binding: self.binding(&tool),
+            binding,
             private: self.flag(&tool, "private"),
             max_result_bytes: self.max_result_bytes(&tool),
-            errors: self.texts(&tool, "errors"),
+            errors,
             examples: self.each(&tool, "examples", |this, it| {
                 this.example(it, output.is_some())
             }),

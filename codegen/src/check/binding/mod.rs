@@ -1,6 +1,7 @@
 //! Checks bindings and services, and writes out all that the spec left implicit in them.
 
 mod command;
+mod errors;
 mod http;
 mod interpreters;
 mod response;
@@ -94,6 +95,7 @@ pub(super) fn lower(
             (Upstream::Command(command), templates.named(), false)
         }
     };
+    response.errors = errors::lower(templates, spec, response.failure.as_ref());
     Binding {
         upstream,
         response,

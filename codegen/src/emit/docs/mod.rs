@@ -1,5 +1,6 @@
 //! `docs/`: a Markdown reference, with an index and a page for each tool and each named type.
 
+mod bindings;
 mod limits;
 mod markdown;
 mod page;
@@ -55,7 +56,18 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
         write(&type_pages[&id], page.finish());
         types.push(entry(name, &type_pages[&id], &model[id].ty.docs));
     }
-    write("README.md", index(model, &tool_pages, &types));
+    let mut index = index(model, &tool_pages, &types);
+    if let Some(page) = bindings::page(model, &tool_pages) {
+        write(bindings::PATH, page);
+        index.extend([
+            "## Running the server".to_owned(),
+            format!(
+                "See its [environment variables and bound tools]({}).",
+                bindings::PATH
+            ),
+        ]);
+    }
+    write("README.md", index);
 }
 
 /// A file in `folder` for each name. They are in lower case and all differ, and none is a device on
@@ -90,7 +102,9 @@ fn index(model: &Model, tool_pages: &[String], types: &[[String; 2]]) -> Vec<Str
     for (tool, path) in model.tools.iter().zip(tool_pages) {
         groups[tool.group].push(entry(&tool.name, path, &tool.docs));
     }
-    for (group, tools) in model.groups.iter().zip(&groups) {
+    let groups = model.groups.iter().zip(groups);
+    let groups: Vec<_> = groups.filter(|(_, tools)| !tools.is_empty()).collect();
+    for (group, tools) in &groups {
         blocks.push(match groups.len() {
             1 => "## Tools".to_owned(),
             _ => format!("## Tools in {}", code(&group.path)),
@@ -138,9 +152,13 @@ fn tool_page(mut page: Page, tool: &Tool) -> Vec<String> {
     let hints: Vec<_> = HINTS.into_iter().filter_map(hint).collect();
     let scopes: Vec<_> = tool.scopes.iter().map(|scope| code(scope)).collect();
     let timeout = tool.timeout.map(|limit| format!("{limit:?}"));
+    let result_limit = tool.max_result_bytes.map(|bytes| format!("{bytes} bytes"));
+    let binding = (tool.binding.as_ref()).map(|_| format!("a [binding](../{})", bindings::PATH));
     let facts = [
         ("Behaviour", hints.join(", ")),
         ("Timeout", timeout.unwrap_or_default()),
+        ("Largest result", result_limit.unwrap_or_default()),
+        ("Answered by", binding.unwrap_or_default()),
         ("OAuth scopes", scopes.join(", ")),
     ];
     let facts = facts.iter().filter(|(_, text)| !text.is_empty());

@@ -48,6 +48,9 @@ pub struct Server {
     instructions: Option<String>,
 }
 
+/// What the handlers' interface says of a bound tool.
+const BOUND: &str = "The spec binds this tool, but Go runs no bindings: it needs a handler here.";
+
 /// The most milliseconds that a `time.Duration` holds.
 const LONGEST_TIMEOUT: u128 = i64::MAX as u128 / 1_000_000;
 
@@ -61,11 +64,15 @@ pub fn methods(layout: &Layout<'_>) -> Vec<Method> {
     };
     let method = |(tool, method): (&Tool, String)| {
         let lead = |verb: &str| format!("{method} {verb} the tool {}.", tool.name);
+        let handles = match tool.binding {
+            Some(_) => format!("{} {BOUND}", lead("handles")),
+            None => lead("handles"),
+        };
         let scopes: Vec<_> = tool.scopes.iter().map(|it| literal::string(it)).collect();
         Method {
             wire: literal::string(&tool.name),
             client_doc: documented("", &lead("calls"), &tool.docs, ""),
-            handler_doc: documented("\t", &lead("handles"), &tool.docs, ""),
+            handler_doc: documented("\t", &handles, &tool.docs, ""),
             input: ty(&tool.input),
             output: tool.output.as_ref().map(ty),
             timeout_ms: (tool.timeout).map(|it| it.as_millis().clamp(1, LONGEST_TIMEOUT) as i64),
@@ -89,6 +96,7 @@ pub fn groups(model: &Model) -> Vec<Group> {
     for (at, tool) in model.tools.iter().enumerate() {
         groups[tool.group].tools.push(at);
     }
+    groups.retain(|group| !group.tools.is_empty());
     groups
 }
 

@@ -10,6 +10,10 @@ use super::text::{docstring, prose, string};
 use crate::model::{Kind, Model, Presence, Signature, Tool};
 use crate::schema::tool_definition;
 
+/// What the handlers' interface says of a bound tool.
+const BOUND: &str =
+    "The spec binds this tool, but Python runs no bindings: it needs a handler here.";
+
 /// `tools.json`, which an installed package must carry itself.
 pub fn definitions(model: &Model) -> String {
     let tools: Value = model
@@ -67,6 +71,8 @@ impl<'m> Methods<'m> {
                 name,
                 key => string(&tool.name),
                 docstring => docstring(&prose, 8),
+                bound_docstring => (tool.binding.as_ref())
+                    .map(|_| docstring(&format!("{}\n\n{BOUND}", prose.trim_end()), 8)),
                 input => qualified(models, &tool.input),
                 output => tool.output.as_ref().map(|it| qualified(models, it)),
                 needs_nothing => needs_nothing(model, &tool.input),
@@ -92,22 +98,24 @@ impl<'m> Methods<'m> {
 
     /// `server.py`.
     pub fn server(&self) -> String {
-        let groups = &self.model.groups;
-        let mut members = vec![Vec::new(); groups.len()];
+        let mut members = vec![Vec::new(); self.model.groups.len()];
         for (tool, method) in self.model.tools.iter().zip(&self.methods) {
             members[tool.group].push(method.clone());
         }
+        let groups = self.model.groups.iter().zip(members);
+        let groups: Vec<_> = groups.filter(|(_, methods)| !methods.is_empty()).collect();
         let mut exports = ["Content", "Context", "Handlers", "blocking", "register"]
             .map(String::from)
             .to_vec();
-        exports.extend(groups.iter().map(|group| group.ident.clone()));
+        exports.extend(groups.iter().map(|(group, _)| group.ident.clone()));
         sort_exports(&mut exports);
-        let groups = groups.iter().zip(members).map(|(group, methods)| {
+        let groups = groups.into_iter().map(|(group, methods)| {
             let docstring = docstring(&format!("The tools of `{}`.", group.path), 4);
             context! { name => group.ident.clone(), docstring, methods }
         });
         let context = context! {
             exports,
+            has_bound => self.model.tools.iter().any(|tool| tool.binding.is_some()),
             groups => groups.collect::<Vec<_>>(),
             methods => self.methods.clone(),
             models_import => self.models_import,

@@ -56,6 +56,11 @@ pub fn number(number: impl std::fmt::Debug) -> TokenStream {
         .expect("a printed number is a literal")
 }
 
+/// An `Option` expression.
+pub fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
 /// A `&str` expression. Long text is a `concat!` of pieces, so that each fits on a line.
 pub fn string(text: &str) -> TokenStream {
     let pieces: Vec<Literal> = pieces(text, MAX_PIECE).map(literal).collect();
@@ -185,7 +190,7 @@ pub fn code(text: &str) -> String {
 
 /// Keeps paragraphs, lists and code spans. Nothing becomes a link, HTML or a code block, which
 /// rustdoc would run as a test.
-fn as_markdown(text: &str) -> String {
+pub fn as_markdown(text: &str) -> String {
     let mut out = String::new();
     for line in text.trim().lines() {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");

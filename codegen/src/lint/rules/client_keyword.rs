@@ -50,8 +50,7 @@ fn check(subject: &Subject) -> Vec<Finding> {
     };
     subject
         .model
-        .tools
-        .iter()
+        .public_tools()
         .enumerate()
         .filter_map(finding)
         .collect()

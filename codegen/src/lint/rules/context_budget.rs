@@ -42,7 +42,7 @@ fn check(subject: &Subject) -> Vec<Finding> {
     let total: usize = costs.iter().sum();
     let mut findings = Vec::new();
     let mut spent = 0;
-    for (tool, cost) in subject.model.tools.iter().zip(costs) {
+    for (tool, cost) in subject.model.public_tools().zip(costs) {
         let name = quoted(&tool.name);
         if cost > TOOL_BUDGET {
             let message =

@@ -53,5 +53,5 @@ fn check(subject: &Subject) -> Vec<Finding> {
         let help = "put the type in a field of the input, or make a tool of each alternative";
         Some(Finding::new(tool.input.span, message, help))
     };
-    model.tools.iter().filter_map(finding).collect()
+    model.public_tools().filter_map(finding).collect()
 }

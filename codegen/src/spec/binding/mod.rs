@@ -14,7 +14,7 @@ pub(crate) use self::services::ServiceSpec;
 use super::reader::{Reader, Section};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::source::{Span, Spanned};
 
 /// The key `http` or `command`, and its value.
 #[derive(Debug)]
@@ -31,6 +31,13 @@ pub(crate) struct BindingSpec {
 pub(crate) enum UpstreamSpec {
     Http(HttpSpec),
     Command(CommandSpec),
+}
+
+impl BindingSpec {
+    /// The codes under its `errors`, which count among its owner's.
+    pub fn error_codes(&self) -> impl Iterator<Item = Spanned<String>> {
+        self.response.errors.iter().map(|(_, code)| code.clone())
+    }
 }
 
 impl Reader<'_> {

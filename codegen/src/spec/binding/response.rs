@@ -1,4 +1,4 @@
-//! `parse`, `result`, `failure` and `keep`.
+//! `parse`, `result`, `failure`, `errors` and `keep`.
 
 use toolspec_core::binding::{Failure, Keep, Parse, Path};
 
@@ -18,6 +18,8 @@ pub(crate) struct ResponseSpec {
     /// With the span of its key.
     pub result: Option<Spanned<PartSpec>>,
     pub failure: Option<Failure>,
+    /// Each status or message, and the code of its declared error.
+    pub errors: Vec<(Spanned<String>, Spanned<String>)>,
     pub keep: Keep,
 }
 
@@ -70,11 +72,30 @@ impl Reader<'_> {
             parse,
             result,
             failure: binding.filled("failure").and_then(|it| self.failure(it)),
+            errors: binding
+                .filled("errors")
+                .map_or_else(Vec::new, |it| self.error_codes(it)),
             keep: match keep {
                 Some("end") => Keep::End,
                 _ => Keep::Start,
             },
         }
+    }
+
+    fn error_codes(&mut self, entry: &Entry) -> Vec<(Spanned<String>, Spanned<String>)> {
+        let Some(entries) = entry.value.entries() else {
+            let error = entry.value.mismatch("a binding's `errors`", "a map");
+            self.report(error.help("say when each is given, as in `{ 404: no_such_ticket }`"));
+            return Vec::new();
+        };
+        let read = |entry: &Entry| {
+            let (value, span) = (entry.key.to_string(), entry.span);
+            Some((
+                Spanned { value, span },
+                self.text_at(&entry.value, "an error's code")?,
+            ))
+        };
+        entries.iter().filter_map(read).collect()
     }
 
     pub(super) fn failure(&mut self, entry: &Entry) -> Option<Failure> {

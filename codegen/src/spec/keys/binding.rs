@@ -40,6 +40,11 @@ const FAILURE_KEY: Key = key(
     Section(&FAILURE),
     "What marks an answer as a failure although its status is good.",
 );
+const ERRORS: Key = key(
+    "errors",
+    Map(&Text),
+    "The declared error for a status or a failure's message, such as `{ 404: no_such_ticket }`.",
+);
 const KEEP: Key = key(
     "keep",
     Word(ENDS),
@@ -170,6 +175,7 @@ pub const HTTP: Keys = Keys {
         PARSE,
         RESULT,
         FAILURE_KEY,
+        ERRORS,
         KEEP,
     ],
 };
@@ -222,6 +228,7 @@ pub const COMMAND: Keys = Keys {
         PARSE,
         RESULT,
         FAILURE_KEY,
+        ERRORS,
         KEEP,
     ],
 };
