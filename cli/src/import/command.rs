@@ -1,7 +1,7 @@
 //! `toolspec import`.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,25 +9,28 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use reqwest::Url;
 use reqwest::header::{HeaderName, HeaderValue};
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use toolspec_codegen::load::Project;
 use toolspec_codegen::model::naming::snake;
 
+use super::listing::{self, Listing};
 use super::live::{self, Address};
+use super::report::{Files, Report};
 use super::warnings::Warnings;
-use super::{Imported, Options, listing};
+use super::{Options, openapi};
 use crate::report::warn;
 use crate::{Outcome, Usage, tool_list};
 
-/// Write specs from a list of tools, or from a running server
+/// Write specs from an OpenAPI document, a list of tools, or a running server
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true))]
 #[command(after_help = "Examples:
+  toolspec import openapi.yaml --include issues
   toolspec import tools.json
   toolspec import -- npx my-server
   toolspec import --url https://example.com/mcp --header \"Authorization: Bearer $TOKEN\"")]
 pub struct Args {
-    /// A `tools/list` result, or OpenAI or Anthropic function definitions; `-` is standard input
+    /// An OpenAPI document, a `tools/list` result, or function definitions; `-` is standard input
     #[arg(group = "source")]
     file: Option<PathBuf>,
     /// A server's Streamable HTTP endpoint
@@ -39,13 +42,13 @@ pub struct Args {
     /// The folder to write to
     #[arg(long, value_name = "DIR", default_value = "specs")]
     out: PathBuf,
-    /// The name of the server and of the spec file
+    /// The name of the server and of its file; for OpenAPI also of the service and the variables
     #[arg(long)]
     name: Option<String>,
     /// Refuse unknown keys in inputs, unless their schema asks for them
     #[arg(long)]
     close: bool,
-    /// Overwrite the spec file if it exists
+    /// Overwrite spec files that exist
     #[arg(long)]
     force: bool,
     /// A header for every request to the URL; may be repeated
@@ -54,29 +57,64 @@ pub struct Args {
     /// How long a server has to list its tools
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
+    #[command(flatten)]
+    openapi: openapi::Options,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut options = Options {
-        close: args.close,
-        ..Options::default()
-    };
-    let mut warnings = Warnings::default();
-    let (tools, mut server) = match &args.file {
+    let (files, report) = match &args.file {
         Some(file) => {
-            let tools = listing::parse(&tool_list::read(file)?, &mut warnings);
-            (
-                tools.with_context(|| format!("cannot import {}", file.display()))?,
-                Default::default(),
-            )
+            from_file(file, args).with_context(|| format!("cannot import {}", file.display()))?
         }
-        None => {
-            let address = address(args)?;
-            let answer = live::ask(&address, args.timeout, &mut warnings)
-                .with_context(|| format!("cannot import from {address}"))?;
-            (listing::read(&answer.tools, &mut warnings)?, answer.server)
-        }
+        None => from_server(args)?,
     };
+    write(&args.out, &files, args.force)?;
+    let outcome = report.print()?;
+    match &Vec::from_iter(files.keys())[..] {
+        [only] => writeln!(io::stdout(), "Wrote {}.", args.out.join(only).display())?,
+        all => writeln!(
+            io::stdout(),
+            "Wrote {} files in {}.",
+            all.len(),
+            args.out.display()
+        )?,
+    }
+    warn_of_other_specs(&args.out, &files);
+    Ok(outcome)
+}
+
+fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
+    let document = openapi::parse(&tool_list::read(file)?)?;
+    if openapi::is_document(&document) {
+        return openapi::import(
+            document,
+            file,
+            args.name.as_deref(),
+            &args.openapi,
+            Map::new(),
+        );
+    }
+    let mut warnings = Warnings::default();
+    let tools = listing::find(&document, &mut warnings)?;
+    args.openapi.refuse()?;
+    from_listing(tools, Map::new(), &warnings, args)
+}
+
+fn from_server(args: &Args) -> Result<(Files, Report)> {
+    args.openapi.refuse()?;
+    let (address, mut warnings) = (address(args)?, Warnings::default());
+    let answer = live::ask(&address, args.timeout, &mut warnings)
+        .with_context(|| format!("cannot import from {address}"))?;
+    let tools = listing::read(&answer.tools, &mut warnings)?;
+    from_listing(tools, answer.server, &warnings, args)
+}
+
+fn from_listing(
+    tools: Listing,
+    mut server: Map<String, Value>,
+    warnings: &Warnings,
+    args: &Args,
+) -> Result<(Files, Report)> {
     server.extend(args.name.iter().map(|it| ("name".to_owned(), json!(it))));
     let stem = args
         .file
@@ -88,52 +126,38 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .get("name")
         .and_then(|it| it.as_str())
         .or(stem.as_deref());
-    let path = args
-        .out
-        .join(format!("{}.yaml", snake(name.unwrap_or("tools"))));
+    let file = format!("{}.yaml", snake(name.unwrap_or("tools")));
+    let mut options = Options {
+        close: args.close,
+        ..Options::default()
+    };
     if !server.is_empty() {
         options.header.insert("server".to_owned(), server.into());
     }
-
-    let imported = super::import(tools, &options, &warnings)?;
-    write(&path, &imported.yaml, args.force)?;
-    let outcome = print(&imported)?;
-    writeln!(io::stdout(), "Wrote {}.", path.display())?;
-    if Project::load(&args.out).has_errors() {
-        warn(&format!(
-            "the new file is sound, but the specs in {0} together are not: see `toolspec check {0}`",
-            args.out.display()
-        ));
-    }
-    Ok(outcome)
+    Ok(super::import(tools, &options, warnings)?.into_file(file))
 }
 
-/// Prints the warnings and the summary. A tool that was skipped is a finding.
-pub fn print(imported: &Imported) -> io::Result<Outcome> {
-    imported.warnings.iter().for_each(|it| warn(it));
-    for reason in &imported.skipped {
-        warn(&format!("skipped a tool: {reason}"));
+/// Unless `force` is set, nothing is written if one of the files exists.
+fn write(folder: &Path, files: &Files, force: bool) -> Result<()> {
+    let mut paths = files.keys().map(|name| folder.join(name));
+    if let Some(path) = paths.find(|it| !force && it.symlink_metadata().is_ok()) {
+        bail!("{} exists already; `--force` overwrites it", path.display());
     }
-    writeln!(io::stdout(), "{}", imported.summary)?;
-    Ok(match imported.skipped.is_empty() {
-        true => Outcome::Fine,
-        false => Outcome::Findings,
+    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    files.iter().try_for_each(|(name, text)| {
+        let path = folder.join(name);
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))
     })
 }
 
-fn write(path: &Path, text: &str, force: bool) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let file = if force {
-        File::create(path)
-    } else {
-        File::create_new(path)
-    };
-    match file.and_then(|mut it| it.write_all(text.as_bytes())) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-            bail!("{} exists already; `--force` overwrites it", path.display())
-        }
-        result => result.with_context(|| format!("cannot write {}", path.display())),
+/// The new files compile by themselves, so the folder is compiled only if it holds more.
+fn warn_of_other_specs(folder: &Path, files: &Files) {
+    let has_more = fs::read_dir(folder).is_ok_and(|it| it.count() > files.len());
+    if has_more && Project::load(folder).has_errors() {
+        warn(&format!(
+            "what was written is sound, but the specs in {0} together are not: see `toolspec check {0}`",
+            folder.display()
+        ));
     }
 }
 

@@ -26,10 +26,15 @@ pub struct Listed {
 pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Listing> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let document: Value = serde_json::from_str(text).context("this is not JSON")?;
+    find(&document, warnings)
+}
+
+/// The tools in a parsed file.
+pub fn find(document: &Value, warnings: &mut Warnings) -> Result<Listing> {
     if let Some(error) = document.get("error").filter(|it| !it.is_null()) {
         bail!("this is an error and not a list of tools: {error}");
     }
-    let result = document.get("result").unwrap_or(&document);
+    let result = document.get("result").unwrap_or(document);
     // Many servers end their list with an empty cursor.
     if result["nextCursor"]
         .as_str()
@@ -48,7 +53,10 @@ pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Listing> {
             read(std::slice::from_ref(result), warnings)
         }
         None => {
-            bail!("found no tools: expected a list of them, or an object with one under `tools`")
+            bail!(
+                "found no tools: expected a list of them, an object with one under `tools`, or \
+                 an OpenAPI document, which has `openapi` or `swagger` at the top"
+            )
         }
     }
 }

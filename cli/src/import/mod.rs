@@ -1,4 +1,5 @@
-//! Turns the tools of an existing server into a spec that means the same.
+//! Turns the tools of an existing server into a spec that means the same. `openapi` does so for
+//! an HTTP API, with the same steps from `convert` on.
 //!
 //! ```text
 //! file or server → listing → schema → convert → fit → spec → yaml
@@ -11,6 +12,8 @@ mod fit;
 mod listing;
 mod live;
 mod names;
+pub(crate) mod openapi;
+mod report;
 mod schema;
 mod spec;
 mod summary;
@@ -26,6 +29,7 @@ use toolspec_codegen::model::Model;
 use convert::Converter;
 use listing::{Listed, Listing};
 use names::Names;
+pub(crate) use report::{Files, Report};
 use schema::Linker;
 use spec::{Spec, Tool};
 pub use summary::Summary;
@@ -54,6 +58,22 @@ pub struct Imported {
     pub skipped: Vec<String>,
     /// How much of it is typed.
     pub summary: Summary,
+}
+
+impl Imported {
+    /// The spec as the file `name`, and what a command says of it.
+    pub(crate) fn into_file(self, name: String) -> (Files, Report) {
+        let skipped = self
+            .skipped
+            .iter()
+            .map(|it| format!("skipped a tool: {it}"));
+        let report = Report {
+            warnings: self.warnings,
+            skipped: skipped.collect(),
+            summary: self.summary.to_string(),
+        };
+        (Files::from([(name, self.yaml)]), report)
+    }
 }
 
 /// Imports the text of a `tools/list` result, or of OpenAI or Anthropic function definitions.

@@ -1,6 +1,6 @@
-//! Names for the types under `types`.
+//! Names for the types under `types`, and for other things that each need their own.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toolspec_codegen::model::naming::{camel, snake};
 
@@ -19,10 +19,36 @@ const VAGUE: [&str; 14] = [
     "type", "value",
 ];
 
-/// The names that have been given out.
+/// A set of names, which numbers those that are wanted twice.
+#[derive(Default)]
+pub struct UniqueNames {
+    taken: HashSet<String>,
+    /// The last number that each name was given, so that many claims to one take linear time.
+    numbers: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    /// Takes the name, and says whether it was free.
+    pub fn insert(&mut self, name: String) -> bool {
+        self.taken.insert(name)
+    }
+
+    /// `wanted`, or else `wanted` with the separator and a number from 2 up.
+    pub fn claim(&mut self, wanted: &str, separator: &str) -> String {
+        let mut name = wanted.to_owned();
+        while !self.taken.insert(name.clone()) {
+            let number = self.numbers.entry(wanted.to_owned()).or_insert(1);
+            *number += 1;
+            name = format!("{wanted}{separator}{number}");
+        }
+        name
+    }
+}
+
+/// The names that types have been given.
 #[derive(Default)]
 pub struct Names {
-    taken: HashSet<String>,
+    taken: UniqueNames,
     /// Those that were given because the wanted name was taken.
     changed: HashSet<String>,
 }
@@ -38,17 +64,25 @@ impl Names {
         let rest = plain.strip_prefix(&said.map(|it| camel(&it)).collect::<String>());
         let rest = rest.filter(|it| !it.is_empty()).unwrap_or(&plain);
         let qualified = short(&owner.join(" ")) + rest;
-        let numbered = (2..).map(|number| format!("{qualified}{number}"));
-        let mut candidates = [plain.clone(), qualified.clone()]
-            .into_iter()
-            .chain(numbered);
-        let name = candidates
-            .find(|it| self.taken.insert(it.clone()))
-            .expect("numbers never run out");
+        let name = match self.taken.insert(plain.clone()) {
+            true => plain.clone(),
+            false => self.taken.claim(&qualified, ""),
+        };
         if name != plain {
             self.changed.insert(name.clone());
         }
         name
+    }
+
+    /// `wanted` as a type's name, if that is free.
+    pub fn claim_exact(&mut self, wanted: &str) -> Option<String> {
+        Some(short(wanted)).filter(|it| self.taken.insert(it.clone()))
+    }
+
+    /// `wanted` as a type's name. If that is taken it gets `suffix`, and then a number.
+    pub fn claim_suffixed(&mut self, wanted: &str, suffix: &str) -> String {
+        let exact = self.claim_exact(wanted);
+        exact.unwrap_or_else(|| self.taken.claim(&(short(wanted) + suffix), ""))
     }
 
     /// Whether this name stands in for one that was taken.

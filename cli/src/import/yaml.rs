@@ -8,20 +8,35 @@ use serde_json::{Number, Value};
 const WIDTH: usize = 100;
 /// YAML allows 1024 characters in a key that has no `?` before it.
 const LONGEST_PLAIN_KEY: usize = 1000;
+/// Keys whose entries have a line each even when they are few, since people add and remove them.
+const FIELD_LISTS: [&str; 4] = ["input", "output", "properties", "http"];
 
 /// Prints a map. Its sections, and the entries of `types` and `tools`, are set apart.
 pub fn print(document: &Value) -> String {
-    let mut printer = Printer::default();
-    printer.collection(document, 0, false);
-    printer.text
+    Printer::default().document(document)
+}
+
+/// As [`print`], with each small map on one line, such as `{ type: string, optional: true }`.
+pub fn print_compact(document: &Value) -> String {
+    let printer = Printer {
+        is_compact: true,
+        ..Printer::default()
+    };
+    printer.document(document)
 }
 
 #[derive(Default)]
 struct Printer {
     text: String,
+    is_compact: bool,
 }
 
 impl Printer {
+    fn document(mut self, document: &Value) -> String {
+        self.collection(document, 0, false);
+        self.text
+    }
+
     /// Writes a map or list that is not empty. `after_dash` is whether its first line has begun.
     fn collection(&mut self, collection: &Value, depth: usize, after_dash: bool) {
         let entries: Vec<(Option<&str>, &Value)> = match collection {
@@ -73,8 +88,14 @@ impl Printer {
         }
         if let Some(word) = word(value, false) {
             self.text += &format!(" {word}\n");
-        } else if let Some(words) = one_line(value, room) {
-            self.text += &format!(" [{}]\n", words.join(", "));
+        } else if let Some(line) = one_line_list(value, room) {
+            self.text += &format!(" {line}\n");
+        } else if self.is_compact
+            && depth > 2
+            && !key.is_some_and(|it| FIELD_LISTS.contains(&it))
+            && let Some(line) = one_line_map(value, room)
+        {
+            self.text += &format!(" {line}\n");
         } else {
             self.text.push(if key.is_some() { '\n' } else { ' ' });
             self.collection(value, depth, key.is_none());
@@ -123,14 +144,25 @@ impl Printer {
     }
 }
 
-/// The items of a list of scalars that fits in `room` columns.
-fn one_line(value: &Value, room: usize) -> Option<Vec<String>> {
+/// A map of scalars and lists of scalars, if it fits in `room` columns.
+fn one_line_map(value: &Value, room: usize) -> Option<String> {
+    let mut entries = Vec::new();
+    for (key, value) in value.as_object()? {
+        let value = word(value, true).or_else(|| one_line_list(value, room))?;
+        entries.push(format!("{}: {value}", scalar(key, true)));
+    }
+    Some(format!("{{ {} }}", entries.join(", "))).filter(|it| it.chars().count() <= room)
+}
+
+/// A list of scalars, if it fits in `room` columns.
+fn one_line_list(value: &Value, room: usize) -> Option<String> {
     let words: Vec<String> = value
         .as_array()?
         .iter()
         .map(|it| word(it, true))
         .collect::<Option<_>>()?;
-    (words.iter().map(|it| it.chars().count() + 2).sum::<usize>() <= room).then_some(words)
+    (words.iter().map(|it| it.chars().count() + 2).sum::<usize>() <= room)
+        .then(|| format!("[{}]", words.join(", ")))
 }
 
 /// A scalar or an empty collection, on one line.

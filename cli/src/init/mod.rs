@@ -19,7 +19,7 @@ use toolspec_codegen::model::Model;
 
 use self::package::Package;
 use self::source::Source;
-use crate::{Outcome, Usage, editor_schema, report};
+use crate::{Outcome, Usage, editor_schema, import, report};
 
 /// Where editors find the schema of the spec format.
 const EDITOR_SCHEMA: &str = "toolspec.schema.json";
@@ -33,7 +33,7 @@ type Files = BTreeMap<String, Vec<u8>>;
 pub struct Args {
     /// The folder to make; the crate is named after it
     dir: PathBuf,
-    /// Specs to copy (a folder or one file), or a .json file of tool definitions to import
+    /// Specs to copy (a folder or one file), or what to import: an OpenAPI document, or a .json file of tool definitions
     #[arg(long, value_name = "SPECS")]
     from: Option<PathBuf>,
     /// Depend on toolspec in this checkout [default: where this command came from]
@@ -42,6 +42,11 @@ pub struct Args {
     /// Depend on toolspec in this git repository
     #[arg(long, value_name = "URL")]
     git: Option<String>,
+    /// The name of the service, and the start of its variables' names [default: api]
+    #[arg(long, requires = "from", help_heading = "OpenAPI")]
+    name: Option<String>,
+    #[command(flatten)]
+    openapi: import::openapi::Options,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
@@ -51,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         (_, Some(url)) => Source::git(url),
         (None, None) => Source::own()?,
     };
-    let (mut files, project, outcome) = specs::gather(args.from.as_deref(), &package)?;
+    let (mut files, project, outcome) = specs::gather(args, &package)?;
     let Some(model) = report::model(project)? else {
         return Ok(Outcome::Findings);
     };

@@ -9,14 +9,21 @@ use serde_json::{Map, json};
 use toolspec_codegen::load::{Project, SourceFile};
 use toolspec_codegen::model::naming::snake;
 
-use super::{EDITOR_SCHEMA, Files, Package};
-use crate::import::{self, Options};
+use super::{Args, EDITOR_SCHEMA, Files, Package};
+use crate::import::{self, Options, Report, openapi};
 use crate::{Outcome, report, tool_list};
 
 /// The files under `specs/`, what they compile to, and whether an import skipped a tool.
-pub fn gather(from: Option<&Path>, package: &Package) -> anyhow::Result<(Files, Project, Outcome)> {
-    let (files, project) = match from {
-        Some(list) if tool_list::is_tool_list(list) => return imported(list, package),
+pub fn gather(args: &Args, package: &Package) -> anyhow::Result<(Files, Project, Outcome)> {
+    if let Some(file) = &args.from
+        && let Some((specs, report)) = imported(file, args, package)
+            .with_context(|| format!("cannot import {}", file.display()))?
+    {
+        let (files, project) = written(specs);
+        return Ok((files, project, report.print()?));
+    }
+    args.openapi.refuse()?;
+    let (files, project) = match &args.from {
         Some(specs) => copied(specs)?,
         None => written([("greeting.yaml".to_owned(), sample(package)?)]),
     };
@@ -32,24 +39,38 @@ fn sample(package: &Package) -> anyhow::Result<String> {
     Ok(Environment::new().render_str(include_str!("templates/greeting.yaml.jinja"), &values)?)
 }
 
-fn imported(list: &Path, package: &Package) -> anyhow::Result<(Files, Project, Outcome)> {
+/// The import of an OpenAPI document or a list of tools. Anything else is taken for specs.
+fn imported(
+    file: &Path,
+    args: &Args,
+    package: &Package,
+) -> anyhow::Result<Option<(import::Files, Report)>> {
     let server = json!({ "name": package.name, "version": "0.1.0" });
     let generate = json!({
         "python": { "package": package.python_package() },
         "go": { "module": package.go_module() },
     });
-    let options = Options {
-        header: Map::from_iter([("server".into(), server), ("generate".into(), generate)]),
-        ..Options::default()
-    };
-    let imported = import::from_json(&tool_list::read(list)?, options)
-        .with_context(|| format!("cannot import {}", list.display()))?;
-    let outcome = import::command::print(&imported)?;
+    let header = Map::from_iter([("server".into(), server), ("generate".into(), generate)]);
+    let text = tool_list::read(file);
+    let parsed = text.as_ref().ok().and_then(|it| openapi::parse(it).ok());
+    if let Some(document) = parsed.filter(openapi::is_document) {
+        return openapi::import(document, file, args.name.as_deref(), &args.openapi, header)
+            .map(Some);
+    } else if !tool_list::is_tool_list(file) {
+        return Ok(None);
+    }
+    args.openapi.refuse()?;
+    let imported = import::from_json(
+        &text?,
+        Options {
+            header,
+            ..Options::default()
+        },
+    )?;
     // The file gives the trait its name, which ends in `Tools` already.
     let stem = snake(&package.name);
     let name = format!("{}.yaml", stem.trim_end_matches("_tools"));
-    let (files, project) = written([(name, imported.yaml)]);
-    Ok((files, project, outcome))
+    Ok(Some(imported.into_file(name)))
 }
 
 /// Copies the specs byte for byte.

@@ -67,9 +67,8 @@ impl Converter<'_> {
             .get("propertyNames")
             .map(|it| self.convert(&both(it, &json!({ "type": "string" }))));
         let object = Object {
-            fields,
-            extra,
             keys: keys.map(Box::new),
+            ..Object::new(fields, extra)
         };
         Type {
             constraints,

@@ -46,15 +46,8 @@ fn untype_enums_with_refused_values(spec: &mut Spec) {
 
 /// An input or an output must be an object by its kind, and not only by its rule.
 fn untype_signatures_that_are_not_objects(spec: &mut Spec) {
-    let fits = |ty: &&Type| {
-        !ty.nullable
-            && matches!(
-                ty.kind,
-                Kind::Object(_) | Kind::Named(_) | Kind::Union { .. }
-            )
-    };
     let signatures = spec.tools.values().flat_map(Tool::sides);
-    let unfit = signatures.filter(|(_, ty)| !spec.alternatives(ty).iter().all(fits));
+    let unfit = signatures.filter(|(_, ty)| !spec.is_object(ty));
     let edits: Vec<_> = unfit.map(|(_, ty)| (ty.id(), ())).collect();
     spec.edit(edits, |ty, (), _| ty.make_untyped(true));
 }

@@ -27,6 +27,20 @@ impl Index<&str> for Definitions {
 impl Definitions {
     /// Refuses definitions that come back to themselves for the same value, which have no meaning.
     pub fn new(bodies: Keywords) -> Result<Self> {
+        match Self::without_cycles(bodies) {
+            (_, cyclic) if !cyclic.is_empty() => {
+                bail!(
+                    "the definition `{}` is defined as itself, through `$ref`",
+                    cyclic[0]
+                )
+            }
+            (this, _) => Ok(this),
+        }
+    }
+
+    /// Makes one definition of each such cycle accept anything, and gives their names.
+    pub fn without_cycles(bodies: Keywords) -> (Self, Vec<String>) {
+        let mut cyclic = Vec::new();
         let names: Vec<String> = bodies.keys().cloned().collect();
         let mut this = Self {
             bodies,
@@ -38,7 +52,10 @@ impl Definitions {
             while let Some(name) = path.last() {
                 match this.first_unsettled(&this[name]) {
                     Some(next) if path.iter().any(|it| it == next) => {
-                        bail!("the definition `{next}` is defined as itself, through `$ref`")
+                        let next = next.to_owned();
+                        this.bodies[&next] = true.into();
+                        this.types.insert(next.clone(), JsonTypes::ALL);
+                        cyclic.push(next);
                     }
                     Some(next) => path.push(next.to_owned()),
                     None => {
@@ -48,7 +65,7 @@ impl Definitions {
                 }
             }
         }
-        Ok(this)
+        (this, cyclic)
     }
 
     /// A definition that judges the same value as `schema`, and whose types are not known yet.

@@ -96,8 +96,8 @@ fn number<K: Eq + Hash>(keys: impl Iterator<Item = K>) -> Vec<usize> {
     .collect()
 }
 
-/// Replaces each reference to a draft.
-fn redirect(schema: &mut Value, replacement: &mut impl FnMut(usize) -> Value) {
+/// Replaces each reference that names a definition by its index.
+pub fn redirect(schema: &mut Value, replacement: &mut impl FnMut(usize) -> Value) {
     if let Some(index) = referenced(schema).and_then(|it| it.parse().ok()) {
         schema["$ref"] = replacement(index);
     }

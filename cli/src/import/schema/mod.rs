@@ -5,9 +5,11 @@ mod definitions;
 mod discriminator;
 mod document;
 mod draft;
-mod intent;
+pub mod intent;
 mod link;
 mod normalize;
+pub mod spelling;
 
 pub use definitions::Definitions;
-pub use link::Linker;
+pub use document::child_place;
+pub use link::{Linker, redirect};

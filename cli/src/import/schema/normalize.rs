@@ -1,33 +1,16 @@
 //! Rewrites one document in draft 2020-12, without the keywords that mean nothing there.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::document::{Document, child_place};
 use super::draft::Draft;
+use super::spelling::{check_keyword, respell, says_nothing};
 use super::{discriminator, intent};
 use crate::import::warnings::Warnings;
-use crate::json_schema::{
-    Holds, JsonTypes, Keywords, Scope, both, holds, is_too_deep, keywords_of, list, reference,
-    scope, take,
-};
-
-/// Keywords whose loss needs no warning: their work is done here, or by the compiler.
-const DROPPED_SILENTLY: [&str; 11] = [
-    "$anchor",
-    "$comment",
-    "$defs",
-    "$dynamicAnchor",
-    "$id",
-    "$recursiveAnchor",
-    "$schema",
-    "$vocabulary",
-    "additionalItems",
-    "definitions",
-    "discriminator",
-];
+use crate::json_schema::{JsonTypes, Keywords, Scope, both, keywords_of, reference, scope, take};
 
 /// The work on one document.
 pub struct Normalizer<'a> {
@@ -109,7 +92,7 @@ impl<'a> Normalizer<'a> {
 
         let (mut kept, mut copied) = (Keywords::new(), None);
         for (keyword, mut value) in written {
-            let Some(holds) = self.check_keyword(&keyword, &mut value, place) else {
+            let Some(holds) = check_keyword(&keyword, &mut value, |it| self.warn(place, it)) else {
                 continue;
             };
             if let ("$ref", Some(reference)) = (keyword.as_str(), value.as_str()) {
@@ -179,49 +162,6 @@ impl<'a> Normalizer<'a> {
         Ok(())
     }
 
-    /// What the keyword holds, or nothing if it is to be dropped.
-    fn check_keyword(&mut self, keyword: &str, value: &mut Value, place: &str) -> Option<Holds> {
-        let Some(holds) = holds(keyword) else {
-            if keyword == "nullable" && value == true {
-                self.warn(
-                    place,
-                    "dropped OpenAPI's `nullable`, which JSON Schema ignores; \
-                     write `nullable: true` where null should be accepted",
-                );
-            } else if !DROPPED_SILENTLY.contains(&keyword) {
-                self.warn(
-                    place,
-                    format!("dropped the keyword {keyword:?}, which checks nothing"),
-                );
-            }
-            return None;
-        };
-        if let (Holds::Count, Some(count)) = (holds, value.as_f64())
-            && value.is_f64()
-            && count >= 0.0
-            && JsonTypes::of(value) == JsonTypes::INTEGER
-        {
-            *value = (count as u64).into();
-        }
-        if let Err(fault) = holds.check(value) {
-            self.warn(place, format!("dropped a `{keyword}` that {fault}"));
-            return None;
-        }
-        if scope(keyword) == Scope::Note && is_too_deep(value) {
-            self.warn(
-                place,
-                format!("dropped a {keyword:?} that nests too deeply"),
-            );
-            return None;
-        }
-        // These lists are sets, and a rule that repeats an item is not a valid schema.
-        if let (Holds::Names | Holds::TypeNames, Value::Array(names)) = (holds, value) {
-            let mut seen = HashSet::new();
-            names.retain(|it| seen.insert(it.clone()));
-        }
-        Some(holds)
-    }
-
     fn warn(&mut self, place: &str, message: impl Into<String>) {
         let (tool, side) = self.owner;
         let path = place.replace("/properties/", "/").replace('/', ".");
@@ -247,40 +187,6 @@ fn is_nameless(schema: &Value, place: &str) -> bool {
         })
 }
 
-/// Replaces the spellings of drafts 4 to 7 and of OpenAPI with those of 2020-12.
-fn respell(keywords: &mut Keywords) {
-    if keywords.get("items").is_some_and(Value::is_array) {
-        rename(keywords, "items", "prefixItems");
-        rename(keywords, "additionalItems", "items");
-    }
-    for (bound, exclusive) in [
-        ("minimum", "exclusiveMinimum"),
-        ("maximum", "exclusiveMaximum"),
-    ] {
-        if let Some(&Value::Bool(excluded)) = keywords.get(exclusive) {
-            keywords.shift_remove(exclusive);
-            if excluded {
-                rename(keywords, bound, exclusive);
-            }
-        }
-    }
-    if let Some(Value::Object(dependencies)) = keywords.shift_remove("dependencies") {
-        let (names, schemas): (Keywords, Keywords) =
-            dependencies.into_iter().partition(|(_, it)| it.is_array());
-        keywords.entry("dependentRequired").or_insert(names.into());
-        keywords.entry("dependentSchemas").or_insert(schemas.into());
-    }
-    if let Some(example) = keywords.shift_remove("example") {
-        keywords.entry("examples").or_insert(json!([example]));
-    }
-}
-
-fn rename(keywords: &mut Keywords, from: &str, to: &str) {
-    if let Some(value) = keywords.shift_remove(from) {
-        keywords.insert(to.to_owned(), value);
-    }
-}
-
 /// The name that a keyword had before [`respell`], which is the one that references use.
 fn as_written<'a>(schema: &Value, keyword: &'a str) -> &'a str {
     match keyword {
@@ -288,19 +194,5 @@ fn as_written<'a>(schema: &Value, keyword: &'a str) -> &'a str {
         "items" if schema["items"].is_array() => "additionalItems",
         "dependentSchemas" if schema.get(keyword).is_none() => "dependencies",
         _ => keyword,
-    }
-}
-
-fn says_nothing(keyword: &str, value: &Value) -> bool {
-    match keyword {
-        "properties" | "patternProperties" | "dependentRequired" | "dependentSchemas" => {
-            value == &json!({})
-        }
-        "required" | "examples" => list(value).is_empty(),
-        "uniqueItems" | "deprecated" => value == false,
-        "propertyNames" => {
-            value == &json!({ "type": "string" }) || crate::json_schema::is_trivial(value)
-        }
-        _ => false,
     }
 }

@@ -2,6 +2,7 @@
 
 mod share;
 mod signature;
+mod tag;
 mod types;
 mod walk;
 mod write;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::json_schema::{Keywords, both, is_trivial};
 
 /// A type, and the JSON Schema that it stands for.
+#[derive(Clone)]
 pub struct Type {
     pub kind: Kind,
     /// Keywords such as `minimum`, which the language shares with JSON Schema.
@@ -23,6 +24,7 @@ pub struct Type {
 pub struct TypeId(*const Type);
 
 /// A type's structure.
+#[derive(Clone)]
 pub enum Kind {
     Any,
     Scalar(&'static str),
@@ -35,14 +37,18 @@ pub enum Kind {
 }
 
 /// An object, which is a map if it has no fields and is not closed.
+#[derive(Clone)]
 pub struct Object {
     pub fields: Vec<Field>,
     pub extra: Extra,
     /// The type of its keys.
     pub keys: Option<Box<Type>>,
+    /// A named object whose fields it has too. Only a tool's input has one.
+    pub base: Option<Box<Type>>,
 }
 
 /// What an object does with keys that are not fields.
+#[derive(Clone)]
 pub enum Extra {
     /// It accepts them, but only because the schema did not say otherwise.
     Open,
@@ -52,6 +58,7 @@ pub enum Extra {
 }
 
 /// A field of an object.
+#[derive(Clone)]
 pub struct Field {
     pub name: String,
     pub ty: Type,
@@ -89,13 +96,8 @@ impl Type {
 
     /// Any object that `schema` accepts.
     fn untyped_object(schema: Value) -> Self {
-        let object = Object {
-            fields: Vec::new(),
-            extra: Extra::any(),
-            keys: None,
-        };
         Self {
-            kind: Kind::Object(object),
+            kind: Kind::Object(Object::new(Vec::new(), Extra::any())),
             ..Self::untyped(schema)
         }
     }
@@ -189,6 +191,7 @@ impl Type {
                 fields,
                 extra,
                 keys,
+                base,
             }) => {
                 let kept = if let Extra::Kept(ty) = extra {
                     Some(&**ty)
@@ -200,6 +203,7 @@ impl Type {
                     .map(|it| &it.ty)
                     .chain(kept)
                     .chain(keys.as_deref())
+                    .chain(base.as_deref())
                     .collect()
             }
             _ => Vec::new(),
@@ -223,6 +227,7 @@ impl Type {
                 fields,
                 extra,
                 keys,
+                base,
             }) => {
                 let fields = fields
                     .iter_mut()
@@ -235,6 +240,7 @@ impl Type {
                 let others = [
                     ("additionalProperties", kept),
                     ("propertyNames", keys.as_mut()),
+                    ("extends", base.as_mut()),
                 ];
                 let others = others
                     .into_iter()
@@ -242,6 +248,17 @@ impl Type {
                 fields.chain(others).collect()
             }
             _ => Vec::new(),
+        }
+    }
+}
+
+impl Object {
+    pub fn new(fields: Vec<Field>, extra: Extra) -> Self {
+        Self {
+            fields,
+            extra,
+            keys: None,
+            base: None,
         }
     }
 }

@@ -73,6 +73,17 @@ impl Spec {
         found
     }
 
+    /// Whether `ty` is an object or a union of objects, and never null, as an input or output must be.
+    pub fn is_object(&self, ty: &Type) -> bool {
+        self.alternatives(ty).iter().all(|it| {
+            !it.nullable
+                && matches!(
+                    it.kind,
+                    Kind::Object(_) | Kind::Named(_) | Kind::Union { .. }
+                )
+        })
+    }
+
     /// The JSON types of its values, as the compiler sees them: without constraints and rules.
     pub fn json_types(&self, ty: &Type) -> JsonTypes {
         let own = |ty: &Type| match &ty.kind {

@@ -6,13 +6,15 @@ use super::types::union_key;
 use super::{Extra, Field, Kind, Object, Spec, Tool, Type};
 
 /// The keys of a tool, in the order that they are written.
-const TOOL_KEYS: [&str; 9] = [
+const TOOL_KEYS: [&str; 11] = [
     "title",
     "description",
+    "deprecated",
     "annotations",
     "openInput",
     "input",
     "output",
+    "http",
     "examples",
     "icons",
     "meta",
@@ -88,9 +90,12 @@ impl Spec {
             if writer.in_input && self.stays_open(object) {
                 keys.insert("openInput".to_owned(), true.into());
             }
-            if !object.fields.is_empty() {
-                keys.insert(side.to_owned(), writer.fields(&object.fields));
-            }
+            let fields = (!object.fields.is_empty()).then(|| writer.fields(&object.fields));
+            let written = match (fields, object.base.as_ref().map(|it| writer.ty(it))) {
+                (Some(fields), Some(base)) => Some(json!([fields, base])),
+                (fields, base) => fields.or(base),
+            };
+            keys.extend(written.map(|it| (side.to_owned(), it)));
         }
         TOOL_KEYS
             .into_iter()
