@@ -14,9 +14,12 @@
 #[cfg(feature = "bindings")]
 pub mod binding;
 mod check;
+#[cfg(feature = "templates")]
+pub mod content;
 pub mod dialect;
 mod excerpt;
 mod format;
+mod from_text;
 mod json;
 mod path;
 #[cfg(feature = "patterns")]
@@ -33,9 +36,12 @@ mod suggest;
 pub mod table;
 #[cfg(feature = "templates")]
 pub mod template;
+#[cfg(feature = "templates")]
+pub mod uri_template;
 
 pub use crate::check::{check, completed, verdict};
 pub use crate::format::Format;
+pub use crate::from_text::from_text;
 pub use crate::json::MAX_DEPTH;
 pub use crate::json::count::{count_values, estimate_values};
 pub use crate::json::number::Number;

@@ -29,6 +29,7 @@ pub use crate::server::http::{options::HttpOptions, service::HttpService};
 pub use crate::server::{
     Server,
     call::Call,
+    completion::Completion,
     content::Content,
     context::Context,
     elicit::Answer,
@@ -36,8 +37,11 @@ pub use crate::server::{
     error::ToolError,
     identity::Identity,
     info::ServerInfo,
+    messages::Messages,
     names::{DuplicateTool, UnknownTool},
+    prompts::Prompt,
     reply::Reply,
+    resources::resource::Resource,
     tool::Tool,
 };
 #[cfg(feature = "loaded")]

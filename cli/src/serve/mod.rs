@@ -1,4 +1,4 @@
-//! `toolspec serve`, `list`, `call` and `validate`: a server's own commands, run straight from specs.
+//! `toolspec serve`, `list`, `call` and the rest of a server's own commands, run straight from specs.
 
 mod mock;
 mod reload;
@@ -74,6 +74,14 @@ fn with_spec_arguments(command: Command) -> Command {
         "call" => (
             vec![specs.long("specs"), mock],
             r#"toolspec call --mock greet '{"name": "Ada"}'"#,
+        ),
+        "prompt" => (
+            vec![specs.long("specs"), mock],
+            r#"toolspec prompt triage '{"project": "web"}'"#,
+        ),
+        "read" => (
+            vec![specs.long("specs"), mock],
+            "toolspec read docs://triage",
         ),
         _ => (
             vec![specs.long("specs"), mock],

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use serde_json::{Map, Value};
-use toolspec_core::{Side, completed};
 
 use super::Server;
 use super::binding::{Bound, Call, Services};
@@ -14,7 +13,6 @@ use super::env::EnvError;
 use super::error::ToolError;
 use super::reply::Output;
 use super::tool::{Tool, ToolShape};
-use crate::refusal::Refusal;
 
 impl Tool {
     /// Has `binding` answer the tool's calls. The compiler's model has it, and its `services`.
@@ -27,7 +25,7 @@ impl Tool {
             tool.result_limit.keeps_end = bound.keeps_end();
             tool.binding = Some(Arc::clone(&bound));
             tool.start = Arc::new(move |arguments, cx| {
-                let arguments = checked(&input, arguments)?;
+                let arguments = input.checked(arguments)?;
                 Ok(answer(Arc::clone(&bound), arguments, output.clone(), cx).boxed())
             });
         })
@@ -44,7 +42,8 @@ impl Server {
 
     /// Fails when a variable makes a service's URL or header unusable.
     pub(super) fn check_services(&self) -> Result<(), EnvError> {
-        let mut bindings = (self.0.catalog.all()).filter_map(|tool| tool.0.binding.as_deref());
+        let tools = (self.0.catalog.all()).chain(self.resources().iter().map(|it| &it.tool));
+        let mut bindings = tools.filter_map(|tool| tool.0.binding.as_deref());
         bindings.try_for_each(|bound| bound.check_service(&self.0.env))
     }
 
@@ -57,7 +56,7 @@ impl Server {
             return Err(ToolError::new("not_bound", message));
         };
         self.0.pipeline.normalize(tool, &mut arguments);
-        let arguments = checked(&tool.0.input, &arguments).map_err(ToolError::refused);
+        let arguments = tool.0.input.checked(&arguments).map_err(ToolError::refused);
         let shown =
             arguments.and_then(|it| bound.describe(&self.bound_call(tool.0.output.is_some(), &it)));
         shown.map_err(|error| error.of_tool(name))
@@ -70,15 +69,6 @@ impl Server {
             env: &self.0.env,
             upstreams: &self.0.upstreams,
         }
-    }
-}
-
-/// The arguments with their defaults. Numbers stay as the caller wrote them.
-fn checked(input: &ToolShape, arguments: &[u8]) -> Result<Map<String, Value>, Refusal> {
-    match input.with(|shape| completed(shape, arguments, Side::Input)) {
-        Ok(Value::Object(arguments)) => Ok(arguments),
-        Ok(_) => unreachable!("the compiler lets only objects be inputs"),
-        Err(refusal) => Err(Refusal::new(refusal)),
     }
 }
 

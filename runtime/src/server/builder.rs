@@ -1,5 +1,7 @@
 //! How generated code describes a server.
 
+mod conversions;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +15,10 @@ use super::context::Context;
 use super::env::Variable;
 use super::error::ToolError;
 use super::info::ServerInfo;
+use super::messages::Messages;
+use super::prompts::Prompt;
 use super::reply::Output;
+use super::resources::resource::Resource;
 use super::tool::{Definition, Needs, Parts, Start, Tool, ToolShape, Validate};
 use crate::refusal::Refusal;
 use crate::spec_type::SpecType;
@@ -67,6 +72,14 @@ impl IntoOutput for Content {
     }
 }
 
+impl IntoOutput for Messages {
+    const SHAPE: Option<StaticShape> = None;
+
+    fn into_output(self) -> Result<Output, ToolError> {
+        Ok(self.into())
+    }
+}
+
 impl<T: SpecType> IntoOutput for T {
     const SHAPE: Option<StaticShape> = Some(<T as SpecType>::SHAPE);
 
@@ -88,6 +101,8 @@ pub struct ServerBuilder<H> {
     variables: &'static [Variable],
     #[cfg(feature = "bindings")]
     services: Services,
+    prompts: Vec<Prompt>,
+    resources: Vec<Resource>,
 }
 
 impl<H: Send + Sync + 'static> ServerBuilder<H> {
@@ -100,6 +115,8 @@ impl<H: Send + Sync + 'static> ServerBuilder<H> {
             variables: &[],
             #[cfg(feature = "bindings")]
             services: Services::default(),
+            prompts: Vec::new(),
+            resources: Vec::new(),
         }
     }
 
@@ -173,7 +190,13 @@ impl<H: Send + Sync + 'static> ServerBuilder<H> {
 
     /// The server, which lists its tools in the order that they were added.
     pub fn build(self) -> Server {
-        server(self.spec, self.tools, self.variables)
+        server(
+            self.spec,
+            self.tools,
+            self.prompts,
+            self.resources,
+            self.variables,
+        )
     }
 }
 
@@ -202,12 +225,22 @@ fn last(tools: &mut [Tool]) -> &mut Parts {
     )
 }
 
-fn server(spec: ServerSpec, tools: Vec<Tool>, variables: &'static [Variable]) -> Server {
+fn server(
+    spec: ServerSpec,
+    tools: Vec<Tool>,
+    mut prompts: Vec<Prompt>,
+    mut resources: Vec<Resource>,
+    variables: &'static [Variable],
+) -> Server {
     let (private_tools, tools): (Vec<_>, _) = tools.into_iter().partition(|it| it.0.is_private);
     let needs = Arc::new(Needs {
         variables,
         private_tools,
     });
+    let of_prompts = prompts.iter_mut().map(|it| &mut it.tool);
+    for tool in of_prompts.chain(resources.iter_mut().map(|it| &mut it.tool)) {
+        Arc::make_mut(&mut tool.0).needs = Some(Arc::clone(&needs));
+    }
     let tools = (tools.into_iter())
         .map(|tool| tool.edit(|tool| tool.needs = Some(Arc::clone(&needs))))
         .chain(needs.private_tools.iter().cloned());
@@ -219,6 +252,8 @@ fn server(spec: ServerSpec, tools: Vec<Tool>, variables: &'static [Variable]) ->
     Server::new(info, tools)
         .expect("the compiler refuses two tools of one name")
         .declare_env(variables)
+        .with_prompts(prompts)
+        .with_resources(resources)
         .repair(spec.repair)
         .ignore_keys(spec.ignore_keys)
 }

@@ -14,18 +14,21 @@ use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, OptionFuture};
+use serde_json::Value;
 use tokio::sync::{Semaphore, oneshot};
 use toolspec_core::dialect::drop_nulls;
-use toolspec_core::{Repair, count_values, repair};
+use toolspec_core::{Repair, count_values, from_text, repair};
 use tracing::Instrument;
 
 use super::context::Context;
 use super::error::ToolError;
+use super::method::Method;
 use super::names::UnknownTool;
 use super::outcome::Outcome;
 use super::reply::{Output, Reply};
 use super::tool::{Running, Tool};
 use super::{log, runtimes};
+use crate::value;
 
 /// How long the answer to an interrupted call waits for a hook. The hook itself runs on.
 pub(super) const HOOK_GRACE: Duration = Duration::from_millis(250);
@@ -77,7 +80,8 @@ impl Pipeline {
         let _cancel_at_end = cx.token().drop_guard_ref();
         // An unknown name is the client's own text, so it stays out of the span and the log.
         let name = tool.as_ref().ok().map(|tool| tool.name());
-        let span = tracing::info_span!(target: "toolspec", "tools/call", tool = name);
+        let method = tool.as_ref().map_or(Method::CallTool, |tool| tool.0.method);
+        let span = method.span(name);
         let steps = async {
             let tool = match tool {
                 Ok(tool) => tool,
@@ -86,7 +90,10 @@ impl Pipeline {
             // What a handler sends has come through no client.
             let repairs = match cx.nesting() {
                 0 => self.normalize(tool, &mut arguments),
-                _ => Vec::new(),
+                _ => {
+                    convert_text(tool, &mut arguments);
+                    Vec::new()
+                }
             };
             let call = Call {
                 pipeline: Arc::clone(self),
@@ -101,7 +108,7 @@ impl Pipeline {
             Outcome { result, repairs }
         };
         let outcome = steps.instrument(span).await;
-        log::call(name, &cx, started, &outcome);
+        log::call(method, name, &cx, started, &outcome);
         outcome
     }
 
@@ -110,6 +117,7 @@ impl Pipeline {
         if (self.null_is_absent || self.repair) && count_values(arguments) > NORMALIZED_VALUES {
             return Vec::new();
         }
+        convert_text(tool, arguments);
         tool.0.input.with(|shape| {
             if self.null_is_absent
                 && let Some(plain) = drop_nulls(shape, arguments)
@@ -140,7 +148,13 @@ pub struct Call {
 }
 
 impl Call {
-    /// The tool's name.
+    /// What the client asked for: `tools/call`, `prompts/get`, `resources/read`,
+    /// `resources/subscribe` or `completion/complete`.
+    pub fn method(&self) -> &'static str {
+        self.tool.0.method.name()
+    }
+
+    /// The name of the tool, or for another [`method`](Self::method) of the prompt or resource.
     pub fn tool(&self) -> &'static str {
         self.tool.name()
     }
@@ -228,10 +242,21 @@ impl fmt::Debug for Call {
     }
 }
 
+/// Reads the arguments of a prompt or a resource, which MCP carries as text.
+fn convert_text(tool: &Tool, arguments: &mut Vec<u8>) {
+    if tool.0.method.takes_text()
+        && let Ok(Ok(Value::Object(mut texts))) = str::from_utf8(arguments).map(value::parse)
+    {
+        tool.0.input.with(|shape| from_text(shape, &mut texts));
+        *arguments = Value::Object(texts).to_string().into();
+    }
+}
+
 fn authorize(tool: &Tool, cx: &Context) -> Result<(), ToolError> {
     match cx.identity() {
         Some(caller) if !tool.admits(caller) => {
-            let message = format!("This tool needs the scopes: {}.", tool.0.scopes.join(", "));
+            let (noun, scopes) = (tool.0.method.noun(), tool.0.scopes.join(", "));
+            let message = format!("This {noun} needs the scopes: {scopes}.");
             Err(ToolError::new("insufficient_scope", message))
         }
         _ => Ok(()),

@@ -46,6 +46,15 @@ impl Catalog {
         }
     }
 
+    /// Lets handlers call these too, unless other tools have their names.
+    pub fn add_private(&mut self, tools: &[Tool]) {
+        for tool in tools {
+            if !self.all.contains_key(tool.name()) {
+                Arc::make_mut(&mut self.all).insert(tool.name(), tool.clone());
+            }
+        }
+    }
+
     /// A tool that a handler can call.
     pub fn listed_or_not(&self, name: &str) -> Option<&Tool> {
         self.all.get(name)
@@ -72,13 +81,6 @@ impl Catalog {
     pub fn find(&self, name: &str) -> Result<&Tool, UnknownTool> {
         self.get(name)
             .ok_or_else(|| UnknownTool::new(name, self.names()))
-    }
-
-    /// Every scope that some tool needs, in order.
-    #[cfg(feature = "http")]
-    pub fn scopes(&self) -> Vec<&'static str> {
-        let scopes = self.tools.iter().flat_map(|tool| &tool.0.scopes).copied();
-        Vec::from_iter(std::collections::BTreeSet::from_iter(scopes))
     }
 
     pub fn filter(&self, keep: impl Fn(&Tool) -> bool) -> Self {

@@ -5,6 +5,8 @@ use std::future::pending;
 use tokio::sync::watch;
 
 use super::Server;
+use super::prompts::Prompt;
+use super::resources::resource::Resource;
 
 /// The newest of a series of servers. A request keeps the one that it began with.
 #[derive(Clone)]
@@ -18,7 +20,17 @@ pub(super) struct Current {
 pub(super) struct Reloader(watch::Sender<Server>);
 
 /// The reloads that come after it was made.
-pub(super) struct Reloads(watch::Receiver<Server>);
+pub(super) struct Reloads {
+    servers: watch::Receiver<Server>,
+    last: Server,
+}
+
+/// Which listings a reload has changed, beside that of the tools.
+#[derive(Clone, Copy)]
+pub(super) struct Changed {
+    pub prompts: bool,
+    pub resources: bool,
+}
 
 impl Current {
     pub fn fixed(server: Server) -> Self {
@@ -45,26 +57,44 @@ impl Current {
 
     pub fn reloads(&self) -> Reloads {
         let mut servers = self.servers.clone();
-        servers.mark_unchanged();
-        Reloads(servers)
+        let last = servers.borrow_and_update().clone();
+        Reloads { servers, last }
     }
 }
 
 #[cfg(feature = "clap-4")]
 impl Reloader {
-    /// Calls that are still running count against the new server's `max_calls`.
+    /// Calls that are still running count against the new server's `max_calls`. Subscriptions carry
+    /// over, and their clients are told of what may have changed.
     pub fn replace(&self, server: Server) {
-        let permits = self.0.borrow().0.pipeline.permits.clone();
-        let server = server.edit_pipeline(|pipeline| pipeline.permits = permits);
-        self.0.send_replace(server);
+        let old = self.0.borrow().clone();
+        let server = server
+            .edit_pipeline(|pipeline| pipeline.permits = old.0.pipeline.permits.clone())
+            .edit(|server| server.subscribers = old.0.subscribers.clone());
+        self.0.send_replace(server.clone());
+        for uri in server.subscribed_uris() {
+            if !server.0.resources.is_unchanged(&old.0.resources, &uri) {
+                server.resource_changed(&uri);
+            }
+        }
     }
 }
 
 impl Reloads {
     /// Waits for a reload, and for ever if none can come.
-    pub async fn next(&mut self) {
-        if self.0.changed().await.is_err() {
-            pending().await
+    pub async fn next(&mut self) -> Changed {
+        if self.servers.changed().await.is_err() {
+            return pending().await;
+        }
+        let new = self.servers.borrow_and_update().clone();
+        let old = std::mem::replace(&mut self.last, new.clone());
+        let [old_prompts, new_prompts] =
+            [&old, &new].map(|it| it.prompts().iter().map(Prompt::definition));
+        let [old_resources, new_resources] =
+            [&old, &new].map(|it| it.resources().iter().map(Resource::definition));
+        Changed {
+            prompts: old_prompts.ne(new_prompts),
+            resources: old_resources.ne(new_resources),
         }
     }
 }

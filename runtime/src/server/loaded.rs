@@ -6,12 +6,15 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use serde::de::Error;
 use serde_json::Value;
+use toolspec_core::content::{PromptData, ResourceData};
 use toolspec_core::table::SharedShape;
 
 use super::context::Context;
 use super::error::ToolError;
 use super::names::intern;
+use super::prompts::Prompt;
 use super::reply::Output;
+use super::resources::resource::Resource;
 use super::tool::{Definition, Start, Tool, ToolShape};
 use crate::value;
 
@@ -100,6 +103,37 @@ impl Tool {
     pub fn max_result_bytes(self, bytes: impl Into<Option<usize>>) -> Self {
         self.edit(|tool| tool.result_limit.bytes = bytes.into().unwrap_or(usize::MAX))
     }
+}
+
+impl Prompt {
+    /// A prompt that is listed as `definition`, and has the input, scopes and timeout of `tool`.
+    /// Unless `data` has its messages, the tool's handler gives them.
+    ///
+    /// # Errors
+    ///
+    /// When `definition` has no `name`.
+    pub fn new(definition: &Value, tool: Tool, data: PromptData) -> serde_json::Result<Self> {
+        Ok(Self::of(relisted(tool, definition)?, data))
+    }
+}
+
+impl Resource {
+    /// A resource that is listed as `definition`, and has the shapes, scopes and timeout of `tool`.
+    /// Unless `data` has its content, the tool's handler or binding gives that.
+    ///
+    /// # Errors
+    ///
+    /// When `definition` has no `name`, or no `uri` or `uriTemplate` that can be matched.
+    pub fn new(definition: &Value, tool: Tool, data: ResourceData) -> serde_json::Result<Self> {
+        Self::of(relisted(tool, definition)?, data)
+    }
+}
+
+fn relisted(tool: Tool, definition: &Value) -> serde_json::Result<Tool> {
+    let name = definition["name"].as_str();
+    let name = intern(name.ok_or_else(|| Error::missing_field("name"))?);
+    let definition = Definition::new(definition.to_string());
+    Ok(tool.edit(|tool| (tool.name, tool.definition) = (name, definition)))
 }
 
 fn start<F, Fut>(input: ToolShape, handler: F) -> Arc<Start>

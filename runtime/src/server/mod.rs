@@ -12,6 +12,7 @@ pub(crate) mod call;
 mod catalog;
 mod cli;
 mod client;
+pub(crate) mod completion;
 pub(crate) mod content;
 pub(crate) mod context;
 mod current;
@@ -28,6 +29,8 @@ mod limits;
 #[cfg(feature = "loaded")]
 pub(crate) mod loaded;
 mod log;
+pub(crate) mod messages;
+mod method;
 #[cfg(feature = "http")]
 mod mirrored;
 #[cfg(feature = "rmcp-3")]
@@ -35,21 +38,25 @@ mod mount;
 pub(crate) mod names;
 pub(crate) mod nested;
 mod outcome;
+pub(crate) mod prompts;
 mod protocol;
 pub(crate) mod reply;
 mod request_state;
+pub(crate) mod resources;
 mod result_limit;
 mod revision;
 mod runtimes;
 mod secret;
 mod signal;
+mod sources;
 mod stdio;
+mod subscriptions;
 #[cfg(any(feature = "http-bindings", feature = "oauth"))]
 mod tls;
 pub(crate) mod tool;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fmt, io};
 
 use futures_util::FutureExt;
@@ -63,10 +70,14 @@ use self::env::{EnvError, EnvValues, Variable};
 use self::error::ToolError;
 use self::info::ServerInfo;
 use self::limits::Limits;
+use self::method::Method;
 use self::names::{DuplicateTool, UnknownTool, intern};
 use self::outcome::Outcome;
+use self::prompts::Prompt;
 use self::reply::Reply;
 use self::request_state::StateKeys;
+use self::resources::catalog::Resources;
+use self::subscriptions::Subscribers;
 use self::tool::{Needs, Tool};
 
 /// Tools and their handlers, ready to serve. The generated `server` function makes one, and so does
@@ -80,6 +91,9 @@ pub struct Server(Arc<Inner>);
 struct Inner {
     info: ServerInfo,
     catalog: Catalog,
+    prompts: Vec<Prompt>,
+    resources: Resources,
+    subscribers: Subscribers,
     pipeline: Arc<Pipeline>,
     limits: Limits,
     state_keys: StateKeys,
@@ -108,6 +122,9 @@ impl Server {
             env,
             #[cfg(feature = "bindings")]
             upstreams: binding::Upstreams::default(),
+            prompts: Vec::new(),
+            resources: Resources::default(),
+            subscribers: Subscribers::default(),
             pipeline: Arc::new(Pipeline::new(Limits::DEFAULT.calls)),
             limits: Limits::DEFAULT,
             state_keys: StateKeys::default(),
@@ -170,10 +187,14 @@ impl Server {
         Ok(self.edit(|server| server.catalog = catalog))
     }
 
-    /// Keeps only the tools that are annotated `readOnlyHint: true`.
+    /// Keeps only the tools that are annotated `readOnlyHint: true`, and drops the resources that are
+    /// bound to a command or to an HTTP method other than GET.
     #[must_use]
     pub fn read_only(self) -> Self {
-        self.edit(|server| server.catalog = server.catalog.filter(Tool::is_read_only))
+        self.edit(|server| {
+            server.catalog = server.catalog.filter(Tool::is_read_only);
+            server.resources.keep_read_only();
+        })
     }
 
     /// The size of the largest message that is read. The default is 16 MiB. A larger size also raises
@@ -268,6 +289,56 @@ impl Server {
         cx.enter(self);
         let tool = self.0.catalog.find(tool);
         self.0.pipeline.call(tool, arguments, cx).await
+    }
+
+    /// Calls the tool that stands for a prompt, a resource or a completion.
+    async fn run_tool(&self, tool: &Tool, arguments: Vec<u8>, cx: Context) -> Outcome {
+        cx.enter(self);
+        self.0.pipeline.call(Ok(tool), arguments, cx).await
+    }
+
+    /// Takes in what a prompt or a resource needs from the specs that it comes from.
+    fn with_needs_of(self, tool: &Tool) -> Self {
+        let Some(needs) = &tool.0.needs else {
+            return self;
+        };
+        self.edit(|server| {
+            server.env.declare(needs.variables);
+            server.catalog.add_private(&needs.private_tools);
+        })
+    }
+
+    fn has_completions(&self) -> bool {
+        let of_prompts = self.prompts().iter().map(|it| &it.completers);
+        let mut all = of_prompts.chain(self.resources().iter().map(|it| &it.completers));
+        all.any(|completers| !completers.is_empty())
+    }
+
+    /// Logs a call of something that the server does not have.
+    fn refuse(&self, method: Method, error: ToolError, cx: &Context) -> ToolError {
+        log::call(
+            method,
+            None,
+            cx,
+            Instant::now(),
+            &Outcome::failed(error.clone()),
+        );
+        error
+    }
+
+    /// The tools, then those that stand for the prompts and the resources.
+    #[cfg(feature = "http")]
+    fn callables(&self) -> impl Iterator<Item = &Tool> {
+        let prompts = self.prompts().iter().map(|it| &it.tool);
+        let resources = self.resources().iter().map(|it| &it.tool);
+        self.tools().iter().chain(prompts).chain(resources)
+    }
+
+    /// Every scope that something needs, in order.
+    #[cfg(feature = "http")]
+    fn scopes(&self) -> Vec<&'static str> {
+        let scopes = self.callables().flat_map(|tool| &tool.0.scopes).copied();
+        Vec::from_iter(std::collections::BTreeSet::from_iter(scopes))
     }
 }
 

@@ -21,28 +21,31 @@ pub fn intern(name: &str) -> &'static str {
     })
 }
 
+/// Says that `name` is none of the `known` names of a `kind` of thing, and which was probably meant.
+pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let name: String = name.chars().take(ECHOED_CHARS).collect();
+    match nearest(&name, known) {
+        Some(nearest) => format!("unknown {kind} {name:?}, did you mean {nearest:?}?"),
+        None => format!("unknown {kind} {name:?}"),
+    }
+}
+
 /// A name that is none of a server's tools.
 #[derive(Clone, Debug)]
 pub struct UnknownTool {
-    name: String,
-    nearest: Option<&'static str>,
+    message: String,
 }
 
 impl UnknownTool {
     pub(super) fn new(name: &str, known: impl Iterator<Item = &'static str>) -> Self {
-        let name: String = name.chars().take(ECHOED_CHARS).collect();
-        let nearest = nearest(&name, known);
-        Self { name, nearest }
+        let message = unknown("tool", name, known);
+        Self { message }
     }
 }
 
 impl fmt::Display for UnknownTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unknown tool {:?}", self.name)?;
-        match self.nearest {
-            Some(nearest) => write!(f, ", did you mean {nearest:?}?"),
-            None => Ok(()),
-        }
+        f.write_str(&self.message)
     }
 }
 

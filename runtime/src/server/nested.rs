@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Server;
 use super::content::Content;
 use super::context::Context;
 use super::error::ToolError;
@@ -27,17 +28,24 @@ impl Context {
     }
 
     async fn call_json(&self, name: &str, arguments: Vec<u8>) -> Result<Reply, ToolError> {
-        let fault = |cause| ToolError::internal(format!("cannot call {name}: {cause}"));
-        let server = self.server();
-        let server = server.ok_or_else(|| fault("this context belongs to no server"))?;
+        let server = self.server_for_nesting(name)?;
         let tool = server.0.catalog.listed_or_not(name);
-        let tool = tool.ok_or_else(|| fault("the server has no such tool"))?;
-        if self.nesting() >= MAX_NESTING {
-            return Err(fault("tools call each other without end"));
-        }
+        let tool = tool.ok_or_else(|| fault(name, "the server has no such tool"))?;
         let call = server.0.pipeline.call(Ok(tool), arguments, self.nested());
         Box::pin(call).await.result
     }
+
+    /// The server in which this call can make another, to `callee`.
+    pub(super) fn server_for_nesting(&self, callee: &str) -> Result<&Server, ToolError> {
+        if self.nesting() >= MAX_NESTING {
+            return Err(fault(callee, "tools call each other without end"));
+        }
+        (self.server()).ok_or_else(|| fault(callee, "this context belongs to no server"))
+    }
+}
+
+fn fault(callee: &str, cause: &str) -> ToolError {
+    ToolError::internal(format!("cannot call {callee}: {cause}"))
 }
 
 /// The body of a generated function in `calls`, for a tool with an `output`.

@@ -1,12 +1,13 @@
 //! What a handler returns, and the reply that it becomes once it is checked.
 
-use rmcp::model::ContentBlock;
+use rmcp::model::{ContentBlock, PromptMessage, Role};
 use serde::Serialize;
 use serde_json::Value;
 use toolspec_core::{Shape, Side, read};
 
 use super::content::Content;
 use super::error::ToolError;
+use super::messages::Messages;
 use crate::refusal::Refusal;
 use crate::spec_type::SpecType;
 
@@ -22,6 +23,7 @@ enum Returned {
     #[cfg(feature = "bindings")]
     Checked(String),
     Content(Content),
+    Messages(Messages),
 }
 
 impl Output {
@@ -29,7 +31,11 @@ impl Output {
         let json = serde_json::to_string(value).map_err(|error| {
             ToolError::internal(format!("the output cannot be written as JSON: {error}"))
         })?;
-        Ok(Self(Returned::Json(json)))
+        Ok(Self::json_text(json))
+    }
+
+    pub(super) fn json_text(json: String) -> Self {
+        Self(Returned::Json(json))
     }
 
     #[cfg(feature = "bindings")]
@@ -50,26 +56,39 @@ impl From<Content> for Output {
     }
 }
 
+impl From<Messages> for Output {
+    fn from(messages: Messages) -> Self {
+        Self(Returned::Messages(messages))
+    }
+}
+
 /// The result of a call that succeeded.
 #[derive(Clone, Debug)]
 pub struct Reply {
     pub(super) content: Content,
     /// Whether the first block is the JSON of a typed output.
     pub(super) is_typed: bool,
+    /// For a prompt, who says each block. Any further block is from the user.
+    roles: Vec<Role>,
 }
 
 impl Reply {
     /// The reply of a tool that has no `output`.
     pub(super) fn untyped(output: Output) -> Self {
-        let content = match output.0 {
-            Returned::Json(json) => Content::text(json),
+        let (roles, content) = match output.0 {
+            Returned::Json(json) => (Vec::new(), Content::text(json)),
             #[cfg(feature = "bindings")]
-            Returned::Checked(json) => Content::text(json),
-            Returned::Content(content) => content,
+            Returned::Checked(json) => (Vec::new(), Content::text(json)),
+            Returned::Content(content) => (Vec::new(), content),
+            Returned::Messages(Messages(messages)) => {
+                let (roles, blocks) = messages.into_iter().map(|it| (it.role, it.content)).unzip();
+                (roles, Content(blocks))
+            }
         };
         Self {
             content,
             is_typed: false,
+            roles,
         }
     }
 
@@ -82,19 +101,30 @@ impl Reply {
                 .map_err(|refusal| broken(refusal.to_string()))?,
             #[cfg(feature = "bindings")]
             Returned::Checked(json) => json,
-            Returned::Content(_) => {
+            Returned::Content(_) | Returned::Messages(_) => {
                 return Err(broken("it is content, and not a JSON value".to_owned()));
             }
         };
         Ok(Self {
             content: Content::text(json),
             is_typed: true,
+            roles: Vec::new(),
         })
     }
 
     pub(super) fn and(mut self, attached: Content) -> Self {
         self.content = self.content.and(attached);
         self
+    }
+
+    pub(super) fn into_messages(self) -> Messages {
+        let roles = self.roles.into_iter().chain(std::iter::repeat(Role::User));
+        let messages = roles.zip(self.content.0);
+        Messages(
+            messages
+                .map(|(role, block)| PromptMessage::new(role, block))
+                .collect(),
+        )
     }
 
     /// Every block that the client is sent. A typed output's JSON is the first.

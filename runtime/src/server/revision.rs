@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use rmcp::model::{ContentBlock, ProtocolVersion, ResourceContents};
+use serde_json::Value;
 use toolspec_core::split::members;
+
+use crate::value;
 
 /// A revision of MCP, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +77,22 @@ impl Revision {
             .filter_map(|((key, _), value)| Some(format!("\"{key}\":{}", value?)))
             .collect();
         Cow::Owned(format!("{{{}}}", known.join(",")))
+    }
+
+    /// The definition of a prompt or a resource, without the keys that came later.
+    pub fn listed(self, definition: &str) -> Value {
+        let strip = |object: &mut Value| {
+            let is_later = |key: &str| TOOL_KEYS.iter().any(|it| it.0 == key && it.1 > self);
+            if let Value::Object(members) = object {
+                members.retain(|key, _| key == "annotations" || !is_later(key));
+            }
+        };
+        let mut listed = value::parse(definition).expect("a definition is JSON");
+        strip(&mut listed);
+        if let Some(Value::Array(arguments)) = listed.get_mut("arguments") {
+            arguments.iter_mut().for_each(strip);
+        }
+        listed
     }
 
     /// A block of content, as another kind where its own came later.

@@ -7,8 +7,9 @@ use std::time::Duration;
 use std::{fmt, ptr};
 
 use futures_util::future::BoxFuture;
-use toolspec_core::Shape;
-use toolspec_core::read::StaticShape;
+use serde_json::{Map, Value};
+use toolspec_core::read::{self, StaticShape};
+use toolspec_core::{Shape, Side, completed};
 
 #[cfg(feature = "bindings")]
 use super::binding::Bound;
@@ -16,6 +17,7 @@ use super::context::Context;
 use super::env::Variable;
 use super::error::ToolError;
 use super::identity::Identity;
+use super::method::Method;
 use super::reply::Output;
 use super::result_limit::ResultLimit;
 use crate::refusal::Refusal;
@@ -30,6 +32,8 @@ pub struct Tool(pub(super) Arc<Parts>);
 #[derive(Clone)]
 pub(super) struct Parts {
     pub name: &'static str,
+    /// Prompts and resources are tools to the pipeline, and differ from them in this.
+    pub method: Method,
     pub definition: Definition,
     pub input: ToolShape,
     pub output: Option<ToolShape>,
@@ -113,10 +117,17 @@ impl ToolShape {
     }
 
     /// Checks arguments, and gives the JSON that their generated type would write.
-    #[cfg(any(feature = "bindings", feature = "loaded"))]
     pub fn normalized(&self, arguments: &[u8]) -> Result<String, Refusal> {
-        use toolspec_core::{Side, read};
         (self.with(|shape| read::normalized(shape, arguments, Side::Input))).map_err(Refusal::new)
+    }
+
+    /// Checks arguments, and gives them with their defaults. Numbers stay as the caller wrote them.
+    pub fn checked(&self, arguments: &[u8]) -> Result<Map<String, Value>, Refusal> {
+        match self.with(|shape| completed(shape, arguments, Side::Input)) {
+            Ok(Value::Object(arguments)) => Ok(arguments),
+            Ok(_) => unreachable!("the compiler lets only objects be inputs"),
+            Err(refusal) => Err(Refusal::new(refusal)),
+        }
     }
 }
 
@@ -131,6 +142,7 @@ impl Tool {
     ) -> Self {
         Self(Arc::new(Parts {
             name,
+            method: Method::CallTool,
             definition,
             input,
             output,
@@ -182,6 +194,17 @@ impl Tool {
     /// Whether `caller` holds every scope that the tool needs.
     pub(super) fn admits(&self, caller: &Identity) -> bool {
         self.0.scopes.iter().all(|scope| caller.has_scope(scope))
+    }
+
+    /// A tool for another `method` on the same thing, which changes nothing and returns content.
+    pub(super) fn serving(&self, method: Method, start: Arc<Start>) -> Self {
+        self.clone().edit(|tool| {
+            (tool.method, tool.start) = (method, start);
+            (tool.read_only, tool.output) = (true, None);
+            tool.result_limit = ResultLimit::NONE;
+            #[cfg(feature = "bindings")]
+            tool.binding.take();
+        })
     }
 
     pub(super) fn edit(mut self, change: impl FnOnce(&mut Parts)) -> Self {

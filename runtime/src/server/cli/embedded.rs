@@ -11,7 +11,7 @@ use crate::server::current::Current;
 use crate::server::limits::Limits;
 
 impl Server {
-    /// `serve`, `list`, `call` and `validate` with all their flags, for a program that reads its
+    /// The commands of [`run`](Self::run) with all their flags, for a program that reads its
     /// command line before it has a server. It may add arguments of its own to them.
     pub fn subcommands() -> impl Iterator<Item = Command> {
         let subcommands = flags::subcommands().into_iter();

@@ -30,21 +30,27 @@ pub fn command(server: &Server) -> Command {
 }
 
 /// The subcommands, without the [`options`] that they share.
-pub fn subcommands() -> [Command; 4] {
+pub fn subcommands() -> [Command; 6] {
+    let arguments = Arg::new("json")
+        .value_name("JSON")
+        .value_parser(value_parser!(OsString))
+        .help("The arguments, or - to read them from stdin [default: {}]");
     let call = Command::new("call")
         .about("Make one call and print its result")
         .arg(Arg::new("tool").value_name("TOOL").required(true))
-        .arg(
-            Arg::new("json")
-                .value_name("JSON")
-                .value_parser(value_parser!(OsString))
-                .help("The arguments, or - to read them from stdin [default: {}]"),
-        );
+        .arg(arguments.clone());
     #[cfg(feature = "bindings")]
     let call = call.arg(switch(
         "dry-run",
         "Print a binding's request or command line, and send nothing",
     ));
+    let prompt = Command::new("prompt")
+        .about("Get one prompt and print its messages")
+        .arg(Arg::new("name").value_name("NAME").required(true))
+        .arg(arguments);
+    let read = Command::new("read")
+        .about("Read one resource and print its contents")
+        .arg(Arg::new("uri").value_name("URI").required(true));
     let validate = Command::new("validate")
         .about(r#"Check JSON Lines of {"name", "arguments"}, and run no handler"#)
         .arg(
@@ -53,8 +59,9 @@ pub fn subcommands() -> [Command; 4] {
                 .value_parser(value_parser!(PathBuf))
                 .help("The calls [default: stdin]"),
         );
-    let list = Command::new("list").about("Print the tools' definitions");
-    [serve(), list, call, validate]
+    let list =
+        Command::new("list").about("Print the definitions of the tools, prompts and resources");
+    [serve(), list, call, prompt, read, validate]
 }
 
 fn serve() -> Command {
@@ -116,7 +123,7 @@ pub fn options(limits: Limits) -> impl Iterator<Item = Arg> {
 
 /// The server, as the flags and the environment change it.
 pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Box<dyn Error>> {
-    let had_tools = !server.tools().is_empty();
+    let had_anything = !server.tools().is_empty() || !server.resources().is_empty();
     if matches.get_flag("repair") {
         server = server.repair(true);
     }
@@ -130,7 +137,9 @@ pub fn configure(mut server: Server, matches: &ArgMatches) -> Result<Server, Box
     if matches.get_flag("read-only") {
         server = server.read_only();
     }
-    if had_tools && server.tools().is_empty() {
+    let has_nothing =
+        server.tools().is_empty() && server.prompts().is_empty() && server.resources().is_empty();
+    if had_anything && has_nothing {
         return Err("--tools or --read-only leaves no tool to offer".into());
     }
     if let Some(&calls) = matches.get_one("max-calls") {

@@ -34,8 +34,8 @@ const USAGE: u8 = 2;
 type Status = Result<ExitCode, Box<dyn Error + Send + Sync>>;
 
 impl Server {
-    /// Runs the command line, which has `serve`, `list`, `call` and `validate`, and with no arguments
-    /// serves stdio. Return its status from `main`.
+    /// Runs the command line, which has `serve`, `list`, `call`, `prompt`, `read` and `validate`, and
+    /// with no arguments serves stdio. Return its status from `main`.
     ///
     /// It brings its own tokio runtimes, on which a handler that blocks holds up no other.
     pub fn run(self) -> ExitCode {
@@ -82,7 +82,7 @@ fn serves_http(matches: &ArgMatches) -> bool {
 }
 
 fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
-    if matches!(name, "serve" | "call")
+    if matches!(name, "serve" | "call" | "prompt" | "read")
         && let Err(error) = server.get().check_env()
     {
         return complain(&error, ExitCode::from(USAGE));
@@ -96,6 +96,8 @@ fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
         match name {
             "list" => list(&server.get()),
             "call" => call(&server.get(), matches).await,
+            "prompt" => prompt(&server.get(), matches).await,
+            "read" => read(&server.get(), matches).await,
             "validate" => validate::run(&server.get(), matches.get_one("file")).await,
             _ if serves_http(matches) => serve_http(server, matches).await,
             _ => serve_stdio(server).await,
@@ -139,23 +141,66 @@ async fn serve_http(_: Current, _: &ArgMatches) -> Status {
 
 fn list(server: &Server) -> Status {
     let tools = value::parse(server.0.catalog.listing(Revision::NEWEST))?;
-    print(io::stdout(), &json!({ "tools": tools }))?;
+    let mut listing = json!({ "tools": tools });
+    let prompts = (server.prompts().iter()).map(|it| ("prompts", it.definition()));
+    let resources = (server.resources().iter()).map(|it| (it.listing(), it.definition()));
+    for (key, definition) in prompts.chain(resources) {
+        let definition = value::parse(definition)?;
+        match &mut listing[key] {
+            Value::Array(listed) => listed.push(definition),
+            absent => *absent = Value::Array(vec![definition]),
+        }
+    }
+    print(io::stdout(), &listing)?;
     Ok(ExitCode::SUCCESS)
 }
 
-async fn call(server: &Server, matches: &ArgMatches) -> Status {
-    let tool = matches.get_one::<String>("tool").map_or("", String::as_str);
+fn operand<'a>(matches: &'a ArgMatches, id: &str) -> &'a str {
+    matches.get_one::<String>(id).map_or("", String::as_str)
+}
+
+fn arguments(matches: &ArgMatches) -> io::Result<Vec<u8>> {
     let mut arguments = Vec::new();
     match matches.get_one::<OsString>("json") {
         Some(json) if json == "-" => drop(io::stdin().read_to_end(&mut arguments)?),
         Some(json) => arguments.extend_from_slice(json.as_encoded_bytes()),
         None => {}
     }
-    let arguments = match trim(&arguments) {
+    Ok(match trim(&arguments) {
         b"" | b"null" => b"{}".to_vec(),
         json => json.to_vec(),
-    };
+    })
+}
 
+/// Runs `call` in a context that a signal cancels.
+async fn until_stopped<F: Future>(call: impl FnOnce(Context) -> F) -> io::Result<F::Output> {
+    let cx = Context::default();
+    let stopped = cx.interrupt_after(signal::stop_requested()?, ToolError::cancelled);
+    Ok(tokio::select! {
+        output = call(cx.clone()) => output,
+        never = stopped => never,
+    })
+}
+
+async fn prompt(server: &Server, matches: &ArgMatches) -> Status {
+    let (name, arguments) = (operand(matches, "name"), arguments(matches)?);
+    let stdout = stdio::streams::divert_stdout()?;
+    let outcome = until_stopped(|cx| server.dispatch_prompt(name, arguments, cx)).await?;
+    let reply = outcome.result.map_err(|error| error.message().to_owned())?;
+    print(stdout, &json!({ "messages": reply.into_messages() }))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn read(server: &Server, matches: &ArgMatches) -> Status {
+    let stdout = stdio::streams::divert_stdout()?;
+    let contents = until_stopped(|cx| server.contents(operand(matches, "uri"), cx)).await?;
+    let contents = contents.map_err(|error| error.message().to_owned())?;
+    print(stdout, &json!({ "contents": contents }))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn call(server: &Server, matches: &ArgMatches) -> Status {
+    let (tool, arguments) = (operand(matches, "tool"), arguments(matches)?);
     #[cfg(feature = "bindings")]
     if matches.get_flag("dry-run") {
         let shown = server.dry_run(tool, arguments);
@@ -165,13 +210,7 @@ async fn call(server: &Server, matches: &ArgMatches) -> Status {
     }
 
     let stdout = stdio::streams::divert_stdout()?;
-    let cx = Context::default();
-    let stop = signal::stop_requested()?;
-    let stopped = cx.interrupt_after(stop, ToolError::cancelled);
-    let outcome = tokio::select! {
-        outcome = server.dispatch(tool, arguments, cx.clone()) => outcome,
-        never = stopped => never,
-    };
+    let outcome = until_stopped(|cx| server.dispatch(tool, arguments, cx)).await?;
     let succeeded = outcome.result.is_ok();
     // The newest revision whose results have nothing in them that is only for a client.
     match outcome.into_result(Revision::Nov2025, &server.0.info) {

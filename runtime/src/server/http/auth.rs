@@ -72,7 +72,7 @@ impl Auth {
             }
             (Self::Token(expected), Some(token)) => {
                 let matches = bool::from(token.as_bytes().ct_eq(expected.as_bytes()));
-                let scopes = server.get().0.catalog.scopes();
+                let scopes = server.get().scopes();
                 matches
                     .then(|| Identity::new("bearer-token").with_scopes(scopes))
                     .ok_or("it is not this server's")
@@ -99,9 +99,9 @@ impl Auth {
             #[cfg(feature = "oauth")]
             Self::OAuth(oauth) => {
                 // The body of a request with no valid token is not read.
-                let tool = headers.get(super::headers::NAME);
-                let tool = tool.and_then(|name| name.to_str().ok());
-                let scopes = oauth.scopes().to_sign_in(&server.get().0.catalog, tool);
+                let [method, name] = [super::headers::METHOD, super::headers::NAME]
+                    .map(|header| headers.get(header)?.to_str().ok());
+                let scopes = oauth.scopes().to_sign_in(&server.get(), method, name);
                 scopes.join(" ")
             }
         };
@@ -113,15 +113,15 @@ impl Auth {
         self.challenge(StatusCode::UNAUTHORIZED, message, parameters)
     }
 
-    /// Names every scope that the tool needs, so that the client can ask for them in one go.
-    pub fn insufficient_scope(&self, scopes: &[&str]) -> Rejection {
+    /// Names every scope that is needed, so that the client can ask for them in one go.
+    pub fn insufficient_scope(&self, noun: &str, scopes: &[&str]) -> Rejection {
         let scopes = match self {
             Self::Open | Self::Token(_) => scopes.join(" "),
             #[cfg(feature = "oauth")]
             Self::OAuth(oauth) => oauth.scopes().prefixed(scopes).join(" "),
         };
         let parameters = [("error", "insufficient_scope"), ("scope", &scopes)];
-        let message = format!("this tool needs the scopes: {scopes}");
+        let message = format!("this {noun} needs the scopes: {scopes}");
         self.challenge(StatusCode::FORBIDDEN, message, parameters)
     }
 

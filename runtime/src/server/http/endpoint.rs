@@ -21,6 +21,7 @@ use crate::server::identity::Identity;
 use crate::server::protocol::batch::{Batch, Incoming, answer_together};
 use crate::server::protocol::decode::{Fault, Message, Operation, Request};
 use crate::server::protocol::lifecycle::Negotiated;
+use crate::server::protocol::notifications;
 use crate::server::protocol::outbox::Outbox;
 use crate::server::protocol::serving::Serving;
 use crate::server::protocol::session::{Origin, PendingAnswer, Session};
@@ -107,6 +108,7 @@ impl Endpoint {
             identity: identity.cloned(),
             outbox: Arc::clone(&outbox),
             carries_questions: open.is_some() && streams,
+            keeps_session: open.is_some() || (is_handshake && self.sessions.is_some()),
         };
         let answer = (session.receive(message, origin))
             .map_err(|(id, error)| Rejection::bad_request(*error).of(Some(id)))?;
@@ -166,6 +168,7 @@ impl Endpoint {
                 identity: http.extensions.get::<Identity>().cloned(),
                 outbox: Arc::clone(&outbox),
                 carries_questions: false,
+                keeps_session: open.is_some(),
             };
             session.receive_or_refuse(message, origin)
         });
@@ -230,7 +233,11 @@ impl Endpoint {
             }
             (None, _) if is_get && self.serving.server.may_reload() => {
                 headers::require_accept(&http.headers, EVENT_STREAM)?;
-                Ok(events::response(events::reloads(&self.serving)))
+                let reloads = notifications::of_reloads(&self.serving.server);
+                Ok(events::response(events::until_stopping(
+                    reloads,
+                    &self.serving,
+                )))
             }
             (None, _) => Ok(method_not_allowed()),
         }
@@ -263,12 +270,16 @@ fn check_request(
     server: &Server,
     auth: &Auth,
 ) -> Result<(), Rejection> {
-    if let Operation::CallTool(call) = &request.operation
-        && let Some(caller) = http.extensions.get::<Identity>()
-        && let Some(tool) = server.0.catalog.get(&call.name)
-        && !tool.admits(caller)
-    {
-        return Err(auth.insufficient_scope(&tool.0.scopes));
+    if let Some(caller) = http.extensions.get::<Identity>() {
+        let scopes = request.scopes(server);
+        if !scopes.iter().all(|scope| caller.has_scope(scope)) {
+            let noun = if request.method == "tools/call" {
+                "tool"
+            } else {
+                "request"
+            };
+            return Err(auth.insufficient_scope(noun, &scopes));
+        }
     }
     if request.method == "subscriptions/listen" {
         headers::require_accept(&http.headers, EVENT_STREAM)?;

@@ -43,11 +43,11 @@ pub fn response(events: impl Stream<Item = Bytes> + Send + Sync + 'static) -> Re
     response
 }
 
-/// An event for each reload, until the server begins to stop.
-pub fn reloads(serving: &Serving) -> impl Stream<Item = Bytes> + Send + Sync + use<> {
-    let changes = stream::unfold(serving.server.reloads(), |mut reloads| async move {
-        reloads.next().await;
-        Some((event(&Outgoing::tools_changed(), None), reloads))
-    });
-    changes.take_until(serving.stopping.clone().cancelled_owned())
+/// An event for each of the `notifications`, until the server begins to stop.
+pub fn until_stopping<S: Stream<Item = Outgoing> + Send + Sync>(
+    notifications: S,
+    serving: &Serving,
+) -> impl Stream<Item = Bytes> + Send + Sync + use<S> {
+    let events = notifications.map(|it| event(&it, None));
+    events.take_until(serving.stopping.clone().cancelled_owned())
 }

@@ -21,7 +21,7 @@ use crate::server::revision::Revision;
 pub const JSON: &str = "application/json";
 pub const EVENT_STREAM: &str = "text/event-stream";
 const VERSION: &str = "MCP-Protocol-Version";
-const METHOD: &str = "Mcp-Method";
+pub const METHOD: &str = "Mcp-Method";
 pub const NAME: &str = "Mcp-Name";
 
 /// Whether the client takes this media type. With no `Accept`, it takes any.
@@ -102,6 +102,9 @@ pub fn check(
     // Without a version in `_meta` the request is refused for that, which says more.
     if revision >= Revision::Jul2026 && declared.is_some() {
         require(headers, METHOD, &request.method, "the method")?;
+        if let Some((name, what)) = request.name() {
+            compare(NAME, decoded(headers, NAME)?.as_deref(), name, what)?;
+        }
         if let Operation::CallTool(call) = &request.operation {
             check_call(headers, call, server)?;
         }
@@ -110,12 +113,6 @@ pub fn check(
 }
 
 fn check_call(headers: &HeaderMap, call: &CallParams, server: &Server) -> Result<(), ErrorData> {
-    compare(
-        NAME,
-        decoded(headers, NAME)?.as_deref(),
-        &call.name,
-        "the tool's name",
-    )?;
     let Some(tool) = server.0.catalog.get(&call.name) else {
         return Ok(());
     };

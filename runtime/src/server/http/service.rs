@@ -116,7 +116,7 @@ impl Guards {
             #[cfg(feature = "oauth")]
             Auth::OAuth(oauth) if oauth.has_metadata_at(path) => {
                 let server = self.endpoint.serving.server.get();
-                Some(oauth.metadata(&server.0.catalog))
+                Some(oauth.metadata(&server))
             }
             _ => None,
         }

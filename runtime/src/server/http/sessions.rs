@@ -140,9 +140,10 @@ impl OpenSession {
     pub fn listen(self: &Arc<Self>, serving: &Serving) -> Response {
         let listener = self.ended.child_token();
         std::mem::replace(&mut lock(&self.streams).listener, listener.clone()).cancel();
-        let events = events::reloads(serving).take_until(listener.cancelled_owned());
+        let events = events::until_stopping(self.session.notifications(), serving)
+            .take_until(listener.cancelled_owned());
         // Most clients open this stream, so it holds a session only where it can have an event.
-        match serving.server.may_reload() {
+        match serving.server.may_reload() || !serving.server.get().resources().is_empty() {
             true => self.awaited(events),
             false => events::response(events),
         }

@@ -13,6 +13,7 @@ pub(super) use self::stderr::flush;
 use super::context::Context;
 use super::error::{Kind, ToolError};
 use super::identity::Identity;
+use super::method::Method;
 use super::outcome::Outcome;
 
 /// Sends `tracing` events of `level` and above to stderr, unless the program has its own subscriber.
@@ -31,11 +32,21 @@ pub(super) fn init(level: LevelFilter) {
 }
 
 /// A line for the call, one for each repair, and one for a cause that the client is not told.
-pub(super) fn call(tool: Option<&str>, cx: &Context, started: Instant, outcome: &Outcome) {
+pub(super) fn call(
+    method: Method,
+    name: Option<&str>,
+    cx: &Context,
+    started: Instant,
+    outcome: &Outcome,
+) {
+    let (tool, method, name) = match method {
+        Method::CallTool => (name, None, None),
+        other => (None, Some(other.name()), name),
+    };
     let error = outcome.result.as_ref().err();
     let code = error.map_or("ok", ToolError::code);
     for repair in &outcome.repairs {
-        tracing::warn!(target: "toolspec", tool, path = repair.path, code = repair.code, "repaired");
+        tracing::warn!(target: "toolspec", tool, method, name, path = repair.path, code = repair.code, "repaired");
     }
     if let Some(Kind::Internal {
         id,
@@ -44,11 +55,13 @@ pub(super) fn call(tool: Option<&str>, cx: &Context, started: Instant, outcome: 
     }) = error.map(ToolError::kind)
         && !is_logged.swap(true, Ordering::Relaxed)
     {
-        tracing::error!(target: "toolspec", tool, id, cause, "internal error");
+        tracing::error!(target: "toolspec", tool, method, name, id, cause, "internal error");
     }
     tracing::info!(
         target: "toolspec",
         tool,
+        method,
+        name,
         elapsed = ?started.elapsed(),
         outcome = code,
         caller = cx.identity().map(Identity::subject),

@@ -7,6 +7,8 @@ use toolspec_core::count_values;
 use toolspec_core::split::{SyntaxError, members};
 
 use super::id_scanner::IdScanner;
+use super::params::Params;
+use super::{completions, prompts, resources};
 use crate::server::revision::Revision;
 use crate::value;
 
@@ -43,6 +45,9 @@ pub enum Operation {
         cursor: Option<String>,
     },
     CallTool(CallParams),
+    Prompts(prompts::Request),
+    Resources(resources::Request),
+    Complete(completions::Request),
     /// One of those, with `params` that do not fit it.
     Invalid(ErrorData),
     /// Any other method, with its `params`.
@@ -154,12 +159,25 @@ fn request(id: RequestId, method: String, params: Option<&str>) -> Result<Reques
     ];
     let [meta, cursor, call @ ..] = members(text, keys)?.ok_or(NOT_OBJECTS)?.map(given);
     let meta = RequestMetaObject(MetaObject(object(meta)?.ok_or(NOT_OBJECTS)?));
+    let parsed = || parse(text).map(Params::new);
     let operation = match &*method {
         "tools/call" => call_tool(call)?,
         "tools/list" => match string(cursor)? {
             None if cursor.is_some() => Err(r#""cursor" must be a string"#.into()),
             cursor => Ok(Operation::ListTools { cursor }),
         },
+        "prompts/list" => prompts::Request::list(parsed()?).map(Operation::Prompts),
+        "prompts/get" => prompts::Request::get(parsed()?).map(Operation::Prompts),
+        "resources/list" => resources::Request::list(parsed()?, false).map(Operation::Resources),
+        "resources/templates/list" => {
+            resources::Request::list(parsed()?, true).map(Operation::Resources)
+        }
+        "resources/read" => resources::Request::read(parsed()?).map(Operation::Resources),
+        "resources/subscribe" => resources::Request::subscribe(parsed()?).map(Operation::Resources),
+        "resources/unsubscribe" => {
+            resources::Request::unsubscribe(parsed()?).map(Operation::Resources)
+        }
+        "completion/complete" => completions::Request::new(parsed()?).map(Operation::Complete),
         "initialize" => initialize(parse(text)?, &meta),
         _ => Ok(Operation::Other(params.map(parse).transpose()?)),
     };

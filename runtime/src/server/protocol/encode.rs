@@ -73,10 +73,6 @@ impl Outgoing {
         Self::new(Kind::Other, &message)
     }
 
-    pub fn tools_changed() -> Self {
-        Self::notification("notifications/tools/list_changed", json!({}))
-    }
-
     /// The answers to a batch, as one array. A batch of notifications gets none.
     pub fn batch(answers: impl IntoIterator<Item = Self>) -> Option<Self> {
         let answers: Vec<_> = answers.into_iter().map(|answer| answer.json).collect();

@@ -4,13 +4,21 @@
 //! [`session`]. It sends on what comes back, and whatever gathers in the [`outbox`] meanwhile.
 
 pub mod batch;
+mod completions;
 pub mod decode;
 pub mod encode;
 pub mod id_scanner;
 pub mod lifecycle;
+pub mod notifications;
 pub mod outbox;
+mod params;
+mod prompts;
 mod questions;
+mod resources;
+mod responder;
 mod rmcp_methods;
 pub mod serving;
 pub mod session;
+#[cfg(feature = "http")]
+mod target;
 mod tools;

@@ -1,4 +1,4 @@
-//! The methods that rmcp answers: all but those of tools.
+//! The methods that rmcp answers: all but those of tools, prompts, resources and completions.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -16,11 +16,26 @@ use super::encode::{Kind, Outgoing};
 use super::outbox::Outbox;
 use super::serving::Serving;
 use crate::server::revision::Revision;
+use crate::server::subscriptions::Subscriptions;
 
 /// The server as rmcp sees it.
-pub struct RmcpMethods(pub Arc<Serving>);
+pub struct RmcpMethods {
+    pub serving: Arc<Serving>,
+    /// Whether the client can be told that a resource has changed.
+    pub can_subscribe: bool,
+    /// For `subscriptions/listen`: the URIs that the client may hear of, and their changes.
+    pub subscribed: (Vec<String>, Arc<Subscriptions>),
+}
 
 impl RmcpMethods {
+    pub fn new(serving: &Arc<Serving>, can_subscribe: bool) -> Self {
+        Self {
+            serving: Arc::clone(serving),
+            can_subscribe,
+            subscribed: Default::default(),
+        }
+    }
+
     /// The revision that a handshake settles on, and the answer to it.
     pub fn handshake(
         &self,
@@ -72,10 +87,24 @@ impl RmcpMethods {
 
 impl ServerHandler for RmcpMethods {
     fn get_info(&self) -> ServerConfig {
-        let server = self.0.server.get();
+        let server = self.serving.server.get();
+        let list_changed = self.serving.server.may_reload().then_some(true);
+        let (has_prompts, has_resources) =
+            (!server.prompts().is_empty(), !server.resources().is_empty());
         let mut capabilities = ServerCapabilities::default();
-        let tools = capabilities.tools.get_or_insert_default();
-        tools.list_changed = self.0.server.may_reload().then_some(true);
+        // A server with nothing else is one of tools, even while it has none.
+        if !server.tools().is_empty() || !(has_prompts || has_resources) {
+            capabilities.tools.get_or_insert_default().list_changed = list_changed;
+        }
+        if has_prompts {
+            capabilities.prompts.get_or_insert_default().list_changed = list_changed;
+        }
+        if has_resources {
+            let resources = capabilities.resources.get_or_insert_default();
+            resources.list_changed = list_changed;
+            resources.subscribe = self.can_subscribe.then_some(true);
+        }
+        capabilities.completions = server.has_completions().then(Default::default);
         let info = &server.0.info;
         let mut config = ServerConfig::new(capabilities).with_server_info(info.implementation());
         config.instructions.clone_from(&info.instructions);
@@ -91,17 +120,29 @@ impl ServerHandler for RmcpMethods {
         &self,
         requested: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
-        self.0.server.may_reload().then(|| requested.clone())
+        let server = &self.serving.server;
+        let mut accepted = requested.clone();
+        accepted.resource_subscriptions = Some(self.subscribed.0.clone());
+        (server.may_reload() || !server.get().resources().is_empty()).then_some(accepted)
     }
 
+    /// Sending fails for a notification that the client did not ask for.
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut reloads = self.0.server.reloads();
+        let (mut reloads, sink) = (self.serving.server.reloads(), subscription.sink());
         loop {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),
-                () = self.0.stopping.cancelled() => return Ok(()),
-                // This fails for a client that asked only for other notifications.
-                () = reloads.next() => drop(subscription.sink().notify_tool_list_changed().await),
+                () = self.serving.stopping.cancelled() => return Ok(()),
+                uri = self.subscribed.1.next_change() => drop(sink.notify_resource_updated(uri).await),
+                changed = reloads.next() => {
+                    let _ = sink.notify_tool_list_changed().await;
+                    if changed.prompts {
+                        let _ = sink.notify_prompt_list_changed().await;
+                    }
+                    if changed.resources {
+                        let _ = sink.notify_resource_list_changed().await;
+                    }
+                }
             }
         }
     }

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, ready};
+use futures_util::{FutureExt, Stream, StreamExt, stream};
 use rmcp::ErrorData;
-use rmcp::model::{ElicitResult, InitializeRequestParams, ProgressNotificationParam, RequestId};
+use rmcp::model::{
+    ElicitResult, ErrorCode, InitializeRequestParams, ProgressNotificationParam, RequestId,
+    RequestMetaObject,
+};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -16,14 +19,16 @@ use super::encode::Outgoing;
 use super::lifecycle::Negotiated;
 use super::outbox::Outbox;
 use super::questions::Questions;
+use super::responder::Responder;
 use super::rmcp_methods::RmcpMethods;
 use super::serving::Serving;
-use super::tools;
+use super::{notifications, resources, tools};
 use crate::server::client::{Channel, Client, Progress, shows_forms};
 use crate::server::context::Caller;
 use crate::server::elicit::read_answer;
 use crate::server::identity::Identity;
 use crate::server::revision::Revision;
+use crate::server::subscriptions::Subscriptions;
 
 /// Resolves to a request's answer, or to `None` if the client cancels it.
 pub type PendingAnswer = BoxFuture<'static, Option<Outgoing>>;
@@ -34,6 +39,8 @@ pub struct Session {
     serving: Arc<Serving>,
     state: Mutex<State>,
     questions: Questions,
+    /// Made on first use, since most sessions last for one request.
+    subscriptions: OnceLock<Arc<Subscriptions>>,
 }
 
 struct State {
@@ -48,6 +55,8 @@ pub struct Origin {
     pub outbox: Arc<Outbox>,
     /// Whether the transport can carry a question to the client, and its answer back.
     pub carries_questions: bool,
+    /// Whether the transport keeps the session, and sends its [notifications](Session::notifications).
+    pub keeps_session: bool,
 }
 
 impl Session {
@@ -61,12 +70,21 @@ impl Session {
                 in_flight,
             }),
             questions: Questions::default(),
+            subscriptions: OnceLock::new(),
         })
     }
 
     /// The revision that the handshake settled on.
     pub fn revision(&self) -> Option<Revision> {
         self.state().handshake.map(|handshake| handshake.revision)
+    }
+
+    /// What the client is to be told outside any request. Before a handshake that is nothing.
+    pub fn notifications(self: &Arc<Self>) -> impl Stream<Item = Outgoing> + Send + Sync + use<> {
+        let reloads = notifications::of_reloads(&self.serving.server);
+        let changes = notifications::of_resources(Arc::clone(self.subscriptions()));
+        let session = Arc::clone(self);
+        stream::select(reloads, changes).filter(move |_| ready(session.revision().is_some()))
     }
 
     /// Takes a message. A request is answered by the future that comes back, or refused at once.
@@ -132,7 +150,7 @@ impl Session {
     ) -> Result<PendingAnswer, ErrorData> {
         // The handshake is settled before this returns, since the next request depends on it.
         if let Operation::Initialize(params) = &request.operation {
-            return Ok(ready(Some(self.initialize(request.id, params))).boxed());
+            return Ok(ready(Some(self.initialize(request.id, params, &origin))).boxed());
         }
         let mut state = self.state();
         // A ping may come before the handshake, and a malformed handshake is told its own fault.
@@ -168,8 +186,13 @@ impl Session {
         }))
     }
 
-    fn initialize(&self, id: RequestId, params: &InitializeRequestParams) -> Outgoing {
-        let handshake = RmcpMethods(Arc::clone(&self.serving)).handshake(params);
+    fn initialize(
+        &self,
+        id: RequestId,
+        params: &InitializeRequestParams,
+        origin: &Origin,
+    ) -> Outgoing {
+        let handshake = RmcpMethods::new(&self.serving, origin.keeps_session).handshake(params);
         let result = handshake.map(|(revision, result)| {
             self.state().handshake = Some(Negotiated {
                 revision,
@@ -188,52 +211,101 @@ impl Session {
         cancel: &CancellationToken,
     ) -> Option<Outgoing> {
         let (id, revision) = (request.id, negotiated.revision);
+        if self.serving.lacks(&request.method, revision) {
+            let error = ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None);
+            return Some(Outgoing::error(Some(id), error));
+        }
         let server = self.serving.server.get();
-        Some(match request.operation {
-            Operation::Initialize(params) => self.initialize(id, &params),
-            Operation::ListTools { cursor } => {
-                Outgoing::answer(id, tools::list(&server, cursor.as_deref(), revision))
+        let responder = || Responder {
+            server: &server,
+            revision,
+            caller: self.caller(request.meta, negotiated, &origin),
+            cancel,
+            grace_over: &self.serving.grace_over,
+        };
+        // What is rare is boxed, or every call's future would be as large as the largest.
+        let result = match request.operation {
+            Operation::Initialize(params) => return Some(self.initialize(id, &params, &origin)),
+            Operation::ListTools { cursor } => tools::list(&server, cursor.as_deref(), revision),
+            Operation::CallTool(params) => tools::call(params, responder()).await,
+            Operation::Prompts(request) => Box::pin(request.answer(responder())).await,
+            Operation::Resources(request) => {
+                let subscriptions = origin.keeps_session.then(|| &**self.subscriptions());
+                Box::pin(request.answer(responder(), subscriptions)).await
             }
-            Operation::CallTool(params) => {
-                // From 2026-07-28 a question is a result, which every transport carries.
-                let can_ask = origin.carries_questions || revision >= Revision::Jul2026;
-                let client = Client {
-                    revision,
-                    progress: request.meta.get_progress_token().map(Progress::new),
-                    shows_forms: negotiated.shows_forms && can_ask,
-                    channel: Arc::new(SessionChannel {
-                        session: Arc::clone(self),
-                        outbox: origin.outbox,
-                    }),
-                };
-                let caller = Caller {
-                    identity: origin.identity,
-                    meta: request.meta.0.0,
-                    client: Some(client),
-                    ..Caller::default()
-                };
-                let grace_over = &self.serving.grace_over;
-                let result = tools::call(&server, params, revision, caller, cancel, grace_over);
-                Outgoing::answer(id, result.await)
-            }
-            Operation::Invalid(error) => Outgoing::error(Some(id), error),
+            Operation::Complete(request) => Box::pin(request.answer(responder())).await,
+            Operation::Invalid(error) => Err(error),
             Operation::Other(params) => {
-                let rmcp = RmcpMethods(Arc::clone(&self.serving));
-                let answer = rmcp.answer(
+                let answer = self.answer_by_rmcp(
                     id.clone(),
                     &request.method,
                     params,
-                    revision,
+                    responder(),
                     &origin.outbox,
                 );
-                tokio::select! {
-                    // Boxed, or every call's future would be as large as this one.
-                    answer = Box::pin(answer) => answer,
-                    () = self.serving.grace_over.cancelled() => Outgoing::shutting_down(id),
-                    () = cancel.cancelled() => return None,
-                }
+                return tokio::select! {
+                    answer = Box::pin(answer) => Some(answer),
+                    () = self.serving.grace_over.cancelled() => Some(Outgoing::shutting_down(id)),
+                    () = cancel.cancelled() => None,
+                };
             }
-        })
+        };
+        Some(Outgoing::answer(id, result))
+    }
+
+    async fn answer_by_rmcp(
+        &self,
+        id: RequestId,
+        method: &str,
+        params: Option<Value>,
+        responder: Responder<'_>,
+        outbox: &Outbox,
+    ) -> Outgoing {
+        let (revision, mut rmcp) = (responder.revision, RmcpMethods::new(&self.serving, true));
+        if method == "subscriptions/listen" && revision >= Revision::Jul2026 {
+            // Before rmcp acknowledges them, so that no change after that is missed.
+            let (uris, subscriptions) = (
+                resources::listened_uris(params.as_ref()),
+                responder.server.0.subscribers.add(),
+            );
+            match resources::subscribe_all(responder, uris.collect(), &subscriptions).await {
+                Ok(accepted) => rmcp.subscribed = (accepted, subscriptions),
+                Err(error) => return Outgoing::error(Some(id), error),
+            }
+        }
+        rmcp.answer(id, method, params, revision, outbox).await
+    }
+
+    fn caller(
+        self: &Arc<Self>,
+        meta: RequestMetaObject,
+        negotiated: Negotiated,
+        origin: &Origin,
+    ) -> Caller {
+        let revision = negotiated.revision;
+        // From 2026-07-28 a question is a result, which every transport carries.
+        let can_ask = origin.carries_questions || revision >= Revision::Jul2026;
+        let client = Client {
+            revision,
+            progress: meta.get_progress_token().map(Progress::new),
+            shows_forms: negotiated.shows_forms && can_ask,
+            channel: Arc::new(SessionChannel {
+                session: Arc::clone(self),
+                outbox: Arc::clone(&origin.outbox),
+            }),
+        };
+        Caller {
+            identity: origin.identity.clone(),
+            meta: meta.0.0,
+            client: Some(client),
+            ..Caller::default()
+        }
+    }
+
+    /// Those of `resources/subscribe`, which last as long as the session.
+    fn subscriptions(&self) -> &Arc<Subscriptions> {
+        self.subscriptions
+            .get_or_init(|| self.serving.server.get().0.subscribers.add())
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -2,13 +2,12 @@
 
 use rmcp::ErrorData;
 use serde_json::json;
-use tokio_util::sync::CancellationToken;
 
 use super::decode::CallParams;
-use crate::server::context::{Caller, Context};
-use crate::server::error::ToolError;
+use super::responder::Responder;
+use crate::server::Server;
+use crate::server::elicit::Round;
 use crate::server::revision::Revision;
-use crate::server::{Server, elicit};
 
 /// The definitions are copied in as text. rmcp's types would parse every schema, and drop the keys
 /// that they do not know.
@@ -33,26 +32,17 @@ pub fn list(
     Ok(format!(r#"{{{required}"tools":{tools}}}"#))
 }
 
-pub async fn call(
-    server: &Server,
-    params: CallParams,
-    revision: Revision,
-    mut caller: Caller,
-    cancel: &CancellationToken,
-    grace_over: &CancellationToken,
-) -> Result<String, ErrorData> {
-    let round = elicit::Round {
+pub async fn call(params: CallParams, mut responder: Responder<'_>) -> Result<String, ErrorData> {
+    let server = responder.server;
+    responder.resume(Round {
         tool: &params.name,
         arguments: &params.arguments,
         state: params.request_state.as_deref(),
         responses: params.input_responses,
-    };
-    round.give_answers(server, &mut caller)?;
-    let cx = Context::new(caller, cancel.child_token());
-    let outcome = tokio::select! {
-        biased;
-        never = cx.interrupt_after(grace_over.cancelled(), ToolError::shutting_down) => never,
-        outcome = server.dispatch(&params.name, params.arguments.into(), cx.clone()) => outcome,
-    };
-    Ok(outcome.into_result(revision, &server.0.info)?.to_json())
+    })?;
+    let calling = |cx| server.dispatch(&params.name, params.arguments.into(), cx);
+    let outcome = responder.run(calling).await;
+    Ok(outcome
+        .into_result(responder.revision, &server.0.info)?
+        .to_json())
 }

@@ -68,7 +68,7 @@ pub async fn serve(
         biased;
         () = serving.stopping.cancelled() => limits.grace,
         grace = serve_input => grace,
-        () = announce_reloads(serving, &session, outbox) => limits.grace,
+        () = notify(&session, outbox) => limits.grace,
     };
 
     // Reading goes on meanwhile: for cancellations and the user's answers, and to refuse requests.
@@ -81,15 +81,9 @@ pub async fn serve(
     connection.input_end.unwrap_or(Ok(()))
 }
 
-/// A client with no handshake hears of reloads only if it subscribes.
-async fn announce_reloads(serving: &Serving, session: &Session, outbox: &Outbox) {
-    let mut reloads = serving.server.reloads();
-    loop {
-        reloads.next().await;
-        if session.revision().is_some() {
-            outbox.send(Outgoing::tools_changed()).await;
-        }
-    }
+/// Never ends.
+async fn notify(session: &Arc<Session>, outbox: &Outbox) {
+    session.notifications().for_each(|it| outbox.send(it)).await;
 }
 
 /// As a stream, it loses nothing when a wait for the next line is given up.
@@ -114,7 +108,15 @@ fn decoded_lines(
 /// Any other message is answered at once, and so passes those that wait.
 fn takes_time(message: &Message) -> bool {
     match message {
-        Message::Request(it) => matches!(&*it.method, "tools/call" | "subscriptions/listen"),
+        Message::Request(it) => matches!(
+            &*it.method,
+            "tools/call"
+                | "prompts/get"
+                | "resources/read"
+                | "resources/subscribe"
+                | "completion/complete"
+                | "subscriptions/listen"
+        ),
         _ => false,
     }
 }
@@ -234,6 +236,7 @@ impl<S: Stream<Item = io::Result<(Incoming, Load)>> + Unpin> Connection<'_, S> {
                     identity: None,
                     outbox: Arc::clone(self.outbox),
                     carries_questions: true,
+                    keeps_session: true,
                 };
                 return self.session.receive_or_refuse(message, origin);
             }

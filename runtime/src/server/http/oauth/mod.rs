@@ -20,7 +20,7 @@ use self::token::{Accepted, Token};
 use super::misconfigured;
 use super::origin::is_loopback;
 use super::response::Rejection;
-use crate::server::catalog::Catalog;
+use crate::server::Server;
 use crate::server::identity::Identity;
 
 const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
@@ -158,8 +158,8 @@ impl ResourceServer {
         &self.scopes
     }
 
-    pub(in crate::server) fn metadata(&self, catalog: &Catalog) -> String {
-        let scopes = self.scopes.supported(catalog);
+    pub(in crate::server) fn metadata(&self, server: &Server) -> String {
+        let scopes = self.scopes.supported(server);
         let mut metadata = self.metadata.clone();
         if !scopes.is_empty() {
             metadata["scopes_supported"] = json!(scopes);

@@ -1,7 +1,6 @@
 //! The scopes that clients are told to ask the issuer for.
 
-use crate::server::catalog::Catalog;
-use crate::server::tool::Tool;
+use crate::server::Server;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scopes {
@@ -25,24 +24,30 @@ impl Scopes {
     }
 
     /// For the metadata. A client asks for all of these when a challenge names none.
-    pub(in crate::server) fn supported(&self, catalog: &Catalog) -> Vec<String> {
-        (self.initial.clone()).unwrap_or_else(|| self.prefixed(&catalog.scopes()))
+    pub(in crate::server) fn supported(&self, server: &Server) -> Vec<String> {
+        (self.initial.clone()).unwrap_or_else(|| self.prefixed(&server.scopes()))
     }
 
-    /// For a request with no valid token, which may name the `tool` that it calls.
+    /// For a request with no valid token, whose headers may have its `method` and the `name` of
+    /// what it asks for.
     pub(in crate::server) fn to_sign_in(
         &self,
-        catalog: &Catalog,
-        tool: Option<&str>,
+        server: &Server,
+        method: Option<&str>,
+        name: Option<&str>,
     ) -> Vec<String> {
-        let tool = tool.and_then(|name| catalog.get(name));
+        let tool = name.and_then(|name| match method {
+            Some("prompts/get") => Some(&server.find_prompt(name).ok()?.tool),
+            Some("resources/read") => Some(&server.0.resources.find(name).ok()?.0.tool),
+            _ => server.0.catalog.get(name),
+        });
         let needed = self.prefixed(tool.map_or(&[], |tool| &tool.0.scopes));
         match &self.initial {
             Some(initial) => {
                 let further = needed.iter().filter(|scope| !initial.contains(scope));
                 initial.iter().chain(further).cloned().collect()
             }
-            None if needed.is_empty() => self.prefixed(least(catalog.tools())),
+            None if needed.is_empty() => self.prefixed(least(server)),
             None => needed,
         }
     }
@@ -55,8 +60,8 @@ impl Scopes {
 
 /// The scopes of the tool that needs the fewest. A read-only tool that has some comes first, since
 /// a client that is told of none asks for all.
-fn least(tools: &[Tool]) -> &[&'static str] {
-    let least = tools.iter().min_by_key(|tool| {
+fn least(server: &Server) -> &[&'static str] {
+    let least = server.callables().min_by_key(|tool| {
         let count = tool.0.scopes.len();
         (!tool.is_read_only() || count == 0, count)
     });
