@@ -88,9 +88,9 @@ impl Subscriptions {
 
     fn mark(&self, decoded: &[u8]) {
         let State { uris, untold } = &mut *lock(&self.state);
-        let spellings = uris.range((decoded.to_vec(), String::new())..);
-        for (_, uri) in spellings.take_while(|(it, _)| it == decoded) {
-            if !untold.contains(uri) {
+        let from_here = uris.range((decoded.to_vec(), String::new())..);
+        for (rest, uri) in from_here.map_while(|(it, uri)| Some((it.strip_prefix(decoded)?, uri))) {
+            if matches!(rest, [] | [b'?', ..]) && !untold.contains(uri) {
                 untold.push_back(uri.clone());
                 self.changed.notify_waiters();
             }
@@ -114,7 +114,7 @@ mod tests {
     fn changes_count_as_one_until_the_client_is_told() {
         let subscribers = Subscribers::default();
         let client = subscribers.add();
-        for uri in ["a", "b%20b", "c"] {
+        for uri in ["a?n=1", "ab", "b%20b", "c"] {
             assert!(client.insert(uri));
         }
         for uri in ["b b", "a", "b%20b", "other", "c"] {
@@ -122,9 +122,9 @@ mod tests {
         }
         client.remove("c");
         let told = || Vec::from_iter(std::iter::from_fn(|| client.take_untold()));
-        assert_eq!(told(), ["b%20b", "a"]);
+        assert_eq!(told(), ["b%20b", "a?n=1"]);
         subscribers.tell("a");
-        assert_eq!(told(), ["a"]);
+        assert_eq!(told(), ["a?n=1"]);
     }
 
     #[test]

@@ -39,8 +39,8 @@ impl Server {
         Ok(reply)
     }
 
-    /// Tells the clients that have subscribed to `uri` that it has changed. It does not wait for
-    /// them, and any thread may call it on any clone of the server.
+    /// Tells the clients that have subscribed to `uri`, or to `uri` with a query, that it has
+    /// changed. It does not wait for them, and any thread may call it on any clone of the server.
     pub fn resource_changed(&self, uri: &str) {
         self.0.subscribers.tell(uri);
     }
