@@ -98,14 +98,14 @@ pub fn run(Subcommand { name, matches }: &Subcommand) -> anyhow::Result<ExitCode
     let specs: &PathBuf = matches.get_one("specs").expect("it has a default");
     let handlers = match matches.get_flag("mock") {
         true => Handlers::Mock,
-        false => Handlers::None,
+        false => Handlers::Bindings,
     };
     let watches = name == "serve" && matches.get_flag("watch");
     let changes = watches.then(|| Changes::from_now(specs));
     let Some(model) = report::model(report::load(specs)?)? else {
         return Ok(ExitCode::FAILURE);
     };
-    let server = server::from_model(&model, handlers)?;
+    let server = server::from_model(&model, specs, handlers)?;
     drop(model);
     let Some(changes) = changes else {
         return Ok(server.run_subcommand(name, matches));

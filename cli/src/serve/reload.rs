@@ -42,7 +42,9 @@ fn load(specs: &Path, handlers: Handlers) -> Result<Server, String> {
     let errors = (project.diagnostics.iter()).filter(|it| it.severity == Severity::Error);
     let errors: String = errors.map(|it| renderer.render(it) + "\n\n").collect();
     match &project.model {
-        Some(model) if errors.is_empty() => server::from_model(model, handlers).map_err(printed),
+        Some(model) if errors.is_empty() => {
+            server::from_model(model, specs, handlers).map_err(printed)
+        }
         _ => Err(errors),
     }
 }

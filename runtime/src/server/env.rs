@@ -70,7 +70,8 @@ impl EnvValues {
         match value.filter(|_| declared().next().is_some()) {
             Some(value) => {
                 if declared().any(|it| it.secret) {
-                    self.secrets.push(Secret::register(value));
+                    self.secrets
+                        .extend(secret_parts(value).map(Secret::register));
                 }
                 self.values.insert(name.to_owned(), value.into());
             }
@@ -92,7 +93,10 @@ impl EnvValues {
     pub(super) fn check(&self) -> Result<(), EnvError> {
         let missing = (self.declared.iter())
             .filter(|it| !it.optional && !self.values.contains_key(it.name))
-            .map(|it| format!("\n  {}: {}", it.name, it.description.trim()));
+            .map(|it| match it.description.trim() {
+                "" => format!("\n  {}", it.name),
+                description => format!("\n  {}: {description}", it.name),
+            });
         match missing.collect::<String>() {
             list if list.is_empty() => Ok(()),
             list => Err(EnvError(format!(
@@ -100,6 +104,16 @@ impl EnvValues {
             ))),
         }
     }
+}
+
+/// The value, and if it is a URL such as a webhook's, the parts that a request sends apart.
+fn secret_parts(value: &str) -> impl Iterator<Item = &str> {
+    let rest = value.split_once("://").unwrap_or_default().1;
+    let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+    let credentials = authority.rsplit_once('@').unwrap_or_default().0;
+    let parts = [value, credentials, path.trim_end_matches('/'), query];
+    parts.into_iter().filter(|part| !part.is_empty())
 }
 
 /// Variables that the specs need are missing, or have values that cannot be used. It lists them.

@@ -1,6 +1,7 @@
 //! The server, as its clients, its operators and the programs that embed it meet it.
 
 mod backlog;
+mod bindings;
 mod client;
 mod command_line;
 mod concurrency;

@@ -28,7 +28,7 @@ fn measure(server: &Process, field: &str) -> u64 {
 }
 
 /// The program's own code is left out, since that grows with all that the test build links in.
-fn peak(server: &Process) -> u64 {
+pub fn peak(server: &Process) -> u64 {
     measure(server, "VmHWM").saturating_sub(measure(server, "RssFile"))
 }
 

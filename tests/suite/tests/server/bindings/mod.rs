@@ -1,0 +1,15 @@
+//! Tools that are bound to an HTTP API or a program.
+
+mod answers;
+mod bad_upstreams;
+mod command_line;
+#[cfg(unix)]
+mod programs;
+#[cfg(unix)]
+mod replay;
+mod requests;
+mod secrets;
+mod services;
+mod setup;
+mod text_stays_text;
+mod upstream;
