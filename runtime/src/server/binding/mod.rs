@@ -96,11 +96,12 @@ impl Bound {
         self.binding.response.keep == Keep::End
     }
 
-    /// Fails when a variable makes the URL or a header of its service unusable.
+    /// Fails when a variable makes the URL or a header of its service unusable. A service whose URL is
+    /// optional may have none, and then only its calls fail.
     #[cfg_attr(not(feature = "http-bindings"), allow(unused_variables))]
     pub fn check_service(&self, env: &EnvValues) -> Result<(), EnvError> {
         #[cfg(feature = "http-bindings")]
-        if let Some(service) = &self.service {
+        if let Some(service) = self.service.as_ref().filter(|it| it.has_url(env)) {
             service.resolve(env)?;
         }
         Ok(())

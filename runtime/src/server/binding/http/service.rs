@@ -41,6 +41,10 @@ impl Service {
         &self.spec.name
     }
 
+    pub fn has_url(&self, env: &EnvValues) -> bool {
+        variables(&self.spec.url).all(|name| env.values().contains_key(name))
+    }
+
     pub fn resolve(&self, env: &EnvValues) -> Result<Resolved<'_>, EnvError> {
         let (spec, arguments) = (&self.spec, Map::new());
         let scope = Scope {
@@ -112,15 +116,18 @@ impl Service {
         need: &str,
         templates: impl IntoIterator<Item = &'t Template>,
     ) -> EnvError {
-        let placeholders = templates.into_iter().flat_map(Template::placeholders);
-        let variables = placeholders.filter_map(|placeholder| match placeholder {
-            Placeholder::Env(name) => Some(name.as_str()),
-            _ => None,
-        });
+        let variables = templates.into_iter().flat_map(variables);
         let variables = variables.collect::<Vec<_>>().join(", ");
         EnvError(format!(
             "the service `{}` needs {need}: check {variables}",
             self.name()
         ))
     }
+}
+
+fn variables(template: &Template) -> impl Iterator<Item = &str> {
+    (template.placeholders().into_iter()).filter_map(|placeholder| match placeholder {
+        Placeholder::Env(name) => Some(name.as_str()),
+        _ => None,
+    })
 }

@@ -204,3 +204,39 @@ tools:
         "MTIzNDU2Nzg5"
     );
 }
+
+#[test]
+fn a_declared_error_takes_the_place_of_the_usual_one() {
+    let mut served = Served::start(
+        "errors:
+  no_such_ticket: { description: There is no such ticket., data: { id: integer } }
+  locked: { description: The ticket is locked., retryable: true }
+tools:
+  get:
+    description: Read.
+    input: { id: integer }
+    errors: [no_such_ticket, locked]
+    http:
+      method: GET
+      path: /tickets/{id}
+      failure: { if: $.error, message: $.error }
+      errors: { 404: no_such_ticket, in_use: locked }",
+    );
+    served.upstream.answers(404, &[], "gone");
+    let error = served.fails(
+        "get",
+        json!({ "id": 7 }),
+        "no_such_ticket",
+        "no such ticket.\nThe service",
+    );
+    assert_eq!(error["data"], json!({ "id": 7 }));
+    for status in [200, 404] {
+        served
+            .upstream
+            .answers(status, &[], r#"{"error": "in_use"}"#);
+        assert_eq!(
+            served.fails("get", json!({ "id": 7 }), "locked", "is locked")["retryable"],
+            true
+        );
+    }
+}

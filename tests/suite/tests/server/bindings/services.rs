@@ -168,3 +168,11 @@ fn a_redirect_to_another_port_is_not_followed() {
     served.fails("read", json!({}), "upstream_refused", "leaves the service");
     assert!(other.requests().is_empty());
 }
+
+#[test]
+fn a_service_whose_optional_url_is_unset_fails_only_its_own_calls() {
+    let mut served = Served::start(&format!(
+        "services: {{ api: {{ url: '{{env.UNSET}}' }} }}{TOOLS}"
+    ));
+    served.fails("read", json!({}), "not_configured", "check UNSET");
+}
