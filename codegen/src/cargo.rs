@@ -22,15 +22,49 @@ pub fn build() {
     Builder::new().run();
 }
 
-/// [`build`], with options. Paths are relative to the crate's root.
+/// [`build`], with options. Use it in `build.rs`, and end with [`run`](Self::run).
+///
+/// | Option | Default | Sets |
+/// |---|---|---|
+/// | [`specs`](Self::specs) | `specs` | where the specs are |
+/// | [`generated`](Self::generated) | `generated` | where schemas, docs and other languages go |
+/// | [`rust_only`](Self::rust_only) | | that those are not written |
+/// | [`name`](Self::name) | `tools` | what `include_tools!` calls the Rust |
+///
+/// Paths are relative to the folder of the crate's `Cargo.toml`. All else is set in the specs: the
+/// server's name under `server:`, the languages under `generate:`, and lint levels under `lint:`.
+///
+/// # Examples
+///
+/// Specs that sit elsewhere in a workspace, and no files in the crate:
 ///
 /// ```no_run
-/// // build.rs, for `toolspec::include_tools!("admin")`
-/// toolspec_codegen::Builder::new()
-///     .name("admin")
-///     .specs("admin/specs")
-///     .generated("admin/generated")
-///     .run();
+/// toolspec_codegen::Builder::new().specs("../api/tools").rust_only().run();
+/// ```
+///
+/// Two sets of specs in one crate. Each needs its own name and its own `generated` folder.
+///
+/// ```no_run
+/// use toolspec_codegen::Builder;
+///
+/// for set in ["public", "admin"] {
+///     Builder::new()
+///         .name(set)
+///         .specs(format!("specs/{set}"))
+///         .generated(format!("generated/{set}"))
+///         .run();
+/// }
+/// ```
+///
+/// The crate then includes each in a module, which has its own types and `server` function:
+///
+/// ```text
+/// mod public {
+///     toolspec::include_tools!("public");
+/// }
+/// mod admin {
+///     toolspec::include_tools!("admin");
+/// }
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "nothing is compiled until `run` is called"]
@@ -56,31 +90,50 @@ impl Builder {
         }
     }
 
-    /// What `include_tools!` calls these specs, where a crate has several sets.
+    /// What `include_tools!` calls these specs, where a crate has several sets. The default is
+    /// `tools`, which `include_tools!()` stands for.
+    ///
+    /// It names a folder in Cargo's `OUT_DIR`, and clients never see it. A later set with the same
+    /// name replaces an earlier one.
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.name = name.into();
         self
     }
 
     /// A folder of specs or one file, in place of `specs`.
+    ///
+    /// Every `.yaml` and `.yml` file in the folder is read, at any depth, and together they make one
+    /// server. Cargo builds again when one is added, changed or removed.
     pub fn specs(mut self, path: impl Into<PathBuf>) -> Self {
         self.specs = path.into();
         self
     }
 
-    /// Where the copy for people and other languages goes, in place of `generated`.
+    /// The folder for all but the Rust that is compiled, in place of `generated`: `tools.json`,
+    /// schemas, docs, a copy of the Rust, and the packages for other languages.
+    ///
+    /// It is meant to be committed. A build replaces or removes only the files that a build wrote,
+    /// and leaves the folder alone in a crate that is downloaded, vendored or being packaged. Two
+    /// sets of specs cannot share one, since each would remove the other's files.
     pub fn generated(mut self, folder: impl Into<PathBuf>) -> Self {
         self.generated = Some(folder.into());
         self
     }
 
-    /// Generates only the Rust that is compiled, and writes nothing into the crate.
+    /// Generates only the Rust that is compiled, and writes nothing into the crate. Of this and
+    /// [`generated`](Self::generated), the last one called applies.
     pub fn rust_only(mut self) -> Self {
         self.generated = None;
         self
     }
 
-    /// Compiles the specs. A mistake in them is printed, and ends the process with a failure.
+    /// Compiles the specs to Rust in Cargo's `OUT_DIR`, and refreshes the `generated` folder. A file
+    /// that would not change is not touched.
+    ///
+    /// Each mistake in the specs is printed with its place and source line. The process then exits
+    /// with status 1, which fails the build, and no file is written. It also exits when a file cannot
+    /// be written, or when Cargo is not running it as a build script. Lints become Cargo warnings,
+    /// up to five of them.
     pub fn run(self) {
         let started = SystemTime::now();
         let project = self.load();

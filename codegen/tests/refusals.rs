@@ -13,6 +13,8 @@ types:
     oneOf:
       - properties: { kind: { const: circle }, radius: { type: number, description: In metres. } }
       - properties: { kind: { const: round_box }, sideLength: number }
+  Person:
+    properties: { name: string, email: { type: string, optional: true } }
   Tree:
     anyOf:
       - properties: { left: Tree, size: { type: integer, optional: true } }
@@ -36,6 +38,8 @@ tools:
       step: { oneOf: [{ type: integer, multipleOf: 2 }, { type: integer, multipleOf: 3 }], optional: true }
       either: { anyOf: [integer, { enum: ["5", auto] }, boolean], optional: true }
       tree: { type: Tree, optional: true }
+      owner: { type: Person, optional: true, nullable: true }
+      reviewer: { anyOf: [string, Person], optional: true }
 "#;
 
 fn with_shape(test: impl FnOnce(&Shape<'_>)) {
@@ -62,6 +66,7 @@ fn messages() {
         r#"{"keyword": "ok", "shape": {}, "to": 7, "step": 6}"#,
         r#"{"keyword": "ok", "shape": "circle", "to": [], "step": 5}"#,
         r#"{"keyword": "ok", "tree": {"name": "a", "left": {"left": 1, "name": 2}}}"#,
+        r#"{"keyword": "ok", "owner": "ada", "reviewer": 7, "labels": 1}"#,
         r#"["keyword"]"#,
         r#"{"keyword": "ok", "tags": ["a",]}"#,
     ];

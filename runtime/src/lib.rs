@@ -24,7 +24,7 @@ pub use crate::refusal::{Issue, Refusal};
 #[cfg(feature = "oauth")]
 pub use crate::server::http::oauth::OAuth;
 #[cfg(feature = "http")]
-pub use crate::server::http::{options::HttpOptions, service::HttpService};
+pub use crate::server::http::{options::HttpOptions, routes::HttpRoutes, service::HttpService};
 #[cfg(feature = "server")]
 pub use crate::server::{
     Server,

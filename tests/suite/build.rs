@@ -6,15 +6,15 @@ use std::{env, fs, io};
 use toolspec_codegen::Builder;
 
 const HANDLERS: &str = "../../docs/handlers.md";
-const DEPLOYMENT: &str = "../../docs/deployment.md";
+const EMBEDDING: &str = "../../docs/embedding.md";
 
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
     compile("conformance", "specs/conformance");
 
     println!("cargo::rerun-if-changed={HANDLERS}");
-    println!("cargo::rerun-if-changed={DEPLOYMENT}");
-    let guide = fs::read_to_string(HANDLERS)? + &fs::read_to_string(DEPLOYMENT)?;
+    println!("cargo::rerun-if-changed={EMBEDDING}");
+    let guide = fs::read_to_string(HANDLERS)? + &fs::read_to_string(EMBEDDING)?;
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out_dir.join("guide.rs"), code_blocks(&guide, "rust"))?;
     // Dated as its page is, or Cargo would find it newer than this script's run every time.

@@ -1,31 +1,61 @@
 //! The messages of issues. Each says what to send, so that a model can fix its call in one try.
 
 use crate::excerpt;
+use crate::json::JsonType;
 use crate::json::number::Number;
 use crate::json::tree::{Json, Node};
 use crate::shape::Rule;
-use crate::shape::{Field, Kind, Literal, Member, Shape};
+use crate::shape::{Choice, Field, Kind, Literal, Member, Shape};
 use crate::suggest::nearest;
 
 /// The bytes that a list of names or values may take.
 const LIST_LIMIT: usize = 240;
+const UNQUOTE_ADVICE: &str = "; send the value itself, not a string of JSON";
 
 pub fn wrong_type(shape: &Shape<'_>, or_null: bool, node: &Node) -> String {
     let or_null = if or_null { " or null" } else { "" };
     let advice = match (&node.json, shape.kind) {
         (Json::Text(text), Kind::Integer | Kind::Number) if text.parse::<f64>().is_ok() => {
-            "; send it without quotes"
+            "; send it without quotes".into()
         }
         (Json::Text(text), Kind::Boolean) if text == "true" || text == "false" => {
-            "; send it without quotes"
+            "; send it without quotes".into()
         }
-        (Json::Text(text), _) if text.starts_with(['[', '{']) => {
-            "; send the value itself, not a string of JSON"
-        }
-        _ => "",
+        _ if is_quoted_json(node) => UNQUOTE_ADVICE.into(),
+        _ => object_advice(shape),
     };
     let (expected, got) = (noun(shape), describe(node));
     format!("expected {expected}{or_null}, got {got}{advice}")
+}
+
+pub fn not_tagged_object(members: &[Member<'_>], tag: &str, node: &Node) -> String {
+    let advice = match is_quoted_json(node) {
+        true => UNQUOTE_ADVICE.into(),
+        false => tag_advice(members, tag),
+    };
+    format!("expected an object, got {}{advice}", describe(node))
+}
+
+fn is_quoted_json(node: &Node) -> bool {
+    matches!(&node.json, Json::Text(text) if text.starts_with(['[', '{']))
+}
+
+/// What an object of this shape holds, as the end of a message. It is empty for other shapes.
+fn object_advice(shape: &Shape<'_>) -> String {
+    match shape.resolved().kind {
+        Kind::Object(fields @ [_, ..], _) => format!("; the fields are {}", field_names(fields)),
+        Kind::Union(members, Choice::Tag(tag)) => tag_advice(members, tag),
+        _ => String::new(),
+    }
+}
+
+fn tag_advice(members: &[Member<'_>], tag: &str) -> String {
+    let (tag, tags) = (excerpt::string(tag), choices(&tags(members)));
+    format!("; its {tag} must be {tags}")
+}
+
+fn field_names(fields: &[Field<'_>]) -> String {
+    list(fields.iter().map(|field| excerpt::string(field.name)))
 }
 
 pub fn wide_integer(number: Number) -> String {
@@ -45,14 +75,11 @@ pub fn missing_tag(members: &[Member<'_>]) -> String {
 }
 
 pub fn unknown_field(key: &str, fields: &[Field<'_>], object: &Node) -> String {
-    let names = || fields.iter().map(|field| field.name);
-    match nearest(key, names().filter(|name| object.get(name).is_none())) {
+    let names = fields.iter().map(|field| field.name);
+    match nearest(key, names.filter(|name| object.get(name).is_none())) {
         Some(meant) => format!("unknown field, did you mean {}?", excerpt::string(meant)),
         None if fields.is_empty() => "unknown field; this object takes none".to_owned(),
-        None => format!(
-            "unknown field; the fields are {}",
-            list(names().map(excerpt::string))
-        ),
+        None => format!("unknown field; the fields are {}", field_names(fields)),
     }
 }
 
@@ -78,7 +105,12 @@ pub fn no_member(members: &[Member<'_>], node: &Node) -> String {
     let mut nouns: Vec<String> = members.iter().map(|it| noun(&it.shape)).collect();
     nouns.dedup();
     let expected = excerpt::line(&nouns.join(" or "), LIST_LIMIT);
-    format!("expected {expected}, got {}", describe(node))
+    let mut objects = (members.iter()).filter(|it| it.shape.may_be(JsonType::Object));
+    let advice = match (objects.next(), objects.next()) {
+        (Some(only), None) => object_advice(&only.shape),
+        _ => String::new(),
+    };
+    format!("expected {expected}, got {}{advice}", describe(node))
 }
 
 /// The keyword and the message for a rule that [`Rule::judge`] found broken.
@@ -175,9 +207,7 @@ fn brief_noun(shape: &Shape<'_>) -> &'static str {
             "a string"
         }
         Kind::Array(_) | Kind::Tuple(_) => "an array",
-        Kind::Map(_) | Kind::Object(..) | Kind::Union(_, crate::shape::Choice::Tag(_)) => {
-            "an object"
-        }
+        Kind::Map(_) | Kind::Object(..) | Kind::Union(_, Choice::Tag(_)) => "an object",
         Kind::Enum { .. } | Kind::Union(..) => "one of the listed forms",
         Kind::Any | Kind::Named(_) => "any value",
     }

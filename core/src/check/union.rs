@@ -125,9 +125,7 @@ impl<'v> Walk<'_, 'v> {
 
     fn bad_tag(&mut self, members: &[Member<'_>], tag: &'v str, node: &Node) -> Flow {
         if node.json_type() != JsonType::Object {
-            return self.refuse("type", || {
-                message::wrong_type(&members[0].shape, false, node)
-            });
+            return self.refuse("type", || message::not_tagged_object(members, tag, node));
         }
         self.inside(Step::Key(tag), |walk| match node.get(tag) {
             Some(tag) => walk.refuse("enum", || {

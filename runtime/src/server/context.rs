@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{fmt, mem};
 
+use http::{HeaderMap, HeaderName, HeaderValue};
 use rmcp::model::ProgressNotificationParam;
 use serde_json::{Map, Value, json};
 use tokio_util::sync::CancellationToken;
@@ -12,6 +13,7 @@ use super::client::Client;
 use super::content::Content;
 use super::error::ToolError;
 use super::identity::Identity;
+use super::request::HttpRequest;
 use super::request_state::StateSigner;
 use super::revision::Revision;
 
@@ -39,6 +41,7 @@ struct Inner {
 #[derive(Clone, Default)]
 pub(super) struct Caller {
     pub identity: Option<Identity>,
+    pub http: Option<Arc<HttpRequest>>,
     pub meta: Map<String, Value>,
     /// The user's answers so far, by the key of their question, each an MCP `ElicitResult`.
     pub answers: Map<String, Value>,
@@ -56,6 +59,37 @@ impl Context {
     /// The request's `_meta`, such as its `traceparent`.
     pub fn meta(&self) -> &Map<String, Value> {
         &self.caller().meta
+    }
+
+    /// A header of the HTTP request that carried the call. `name` may be in any letter case.
+    ///
+    /// It is `None` over stdio, and for a header that is missing, repeated or not UTF-8. A header is
+    /// the client's word, unless a proxy or a layer of yours has set or checked it.
+    ///
+    /// ```
+    /// use toolspec::{Context, ToolError};
+    ///
+    /// fn tenant(cx: &Context) -> Result<&str, ToolError> {
+    ///     let missing = || ToolError::new("no_tenant", "Send one X-Tenant header.");
+    ///     cx.header("X-Tenant").ok_or_else(missing)
+    /// }
+    ///
+    /// let cx = Context::default().with_header("x-tenant", "acme");
+    /// assert_eq!(tenant(&cx).unwrap(), "acme");
+    /// ```
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.caller().http.as_ref()?.header(name)
+    }
+
+    /// Every header of the HTTP request, if the call came in one.
+    pub fn headers(&self) -> Option<&HeaderMap> {
+        Some(&self.caller().http.as_ref()?.headers)
+    }
+
+    /// The value of this type that middleware put in the HTTP request's extensions. Under
+    /// `serve --http` there is always the [`SocketAddr`](std::net::SocketAddr) of the peer.
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.caller().http.as_ref()?.extensions.get()
     }
 
     /// Whether the call is over: cancelled, timed out, cut short by shutdown, or answered.
@@ -102,6 +136,30 @@ impl Context {
     pub fn with_meta(self, key: &str, value: Value) -> Self {
         self.derive(|caller| {
             caller.meta.insert(key.to_owned(), value);
+        })
+    }
+
+    /// For tests: a context whose HTTP request has this [header](Self::header).
+    ///
+    /// # Panics
+    ///
+    /// When HTTP does not allow the name or the value.
+    #[must_use]
+    pub fn with_header(self, name: &str, value: &str) -> Self {
+        let name = HeaderName::try_from(name).expect("the name of an HTTP header");
+        let value = HeaderValue::from_bytes(value.as_bytes()).expect("the value of an HTTP header");
+        self.derive(|caller| {
+            let request = Arc::make_mut(caller.http.get_or_insert_default());
+            request.headers.insert(name, value);
+        })
+    }
+
+    /// For tests: a context whose HTTP request has this [extension](Self::extension).
+    #[must_use]
+    pub fn with_extension(self, value: impl Clone + Send + Sync + 'static) -> Self {
+        self.derive(|caller| {
+            let request = Arc::make_mut(caller.http.get_or_insert_default());
+            request.extensions.insert(value);
         })
     }
 

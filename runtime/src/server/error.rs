@@ -88,6 +88,25 @@ impl ToolError {
         Self::new("invalid_arguments", refusal.to_string()).with_kind(Kind::Refused(refusal))
     }
 
+    /// Says that JSON from elsewhere, such as another service's answer, does not fit its type. The
+    /// client is told each path and what was wrong there, as it is by a binding. That quotes the
+    /// values, so `?` alone gives `internal`.
+    ///
+    /// ```
+    /// use toolspec::{SpecType, ToolError};
+    ///
+    /// fn output<T: SpecType>(answer: &[u8]) -> Result<T, ToolError> {
+    ///     T::from_lenient_json(answer).map_err(ToolError::upstream_invalid)
+    /// }
+    /// ```
+    pub fn upstream_invalid(refusal: Refusal) -> Self {
+        let message = format!(
+            "The request succeeded, so do not repeat it, but its answer does not fit the tool's \
+             output:\n{refusal}"
+        );
+        Self::new("upstream_invalid", message)
+    }
+
     /// The answer of a handler that is yet to be written.
     pub fn not_implemented() -> Self {
         Self::new("not_implemented", "This tool is not implemented.")

@@ -41,6 +41,7 @@ mod outcome;
 pub(crate) mod prompts;
 mod protocol;
 pub(crate) mod reply;
+mod request;
 mod request_state;
 pub(crate) mod resources;
 mod result_limit;
@@ -96,6 +97,8 @@ struct Inner {
     subscribers: Subscribers,
     pipeline: Arc<Pipeline>,
     limits: Limits,
+    #[cfg(feature = "http")]
+    http_wrappers: Vec<http::routes::Wrapper>,
     state_keys: StateKeys,
     env: EnvValues,
     #[cfg(feature = "bindings")]
@@ -127,8 +130,30 @@ impl Server {
             subscribers: Subscribers::default(),
             pipeline: Arc::new(Pipeline::new(Limits::DEFAULT.calls)),
             limits: Limits::DEFAULT,
+            #[cfg(feature = "http")]
+            http_wrappers: Vec::new(),
             state_keys: StateKeys::default(),
         })))
+    }
+
+    /// The name that clients are told: the spec's `server.name`.
+    pub fn name(&self) -> &str {
+        &self.0.info.name
+    }
+
+    /// The version that clients are told.
+    pub fn version(&self) -> &str {
+        &self.0.info.version
+    }
+
+    /// The name for people, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.0.info.title.as_deref()
+    }
+
+    /// The advice for the model on the server as a whole, if it has any.
+    pub fn instructions(&self) -> Option<&str> {
+        self.0.info.instructions.as_deref()
     }
 
     /// The tools, in the order that they are listed. The server's hooks and limits are no part of
@@ -270,7 +295,7 @@ impl Server {
         self.call_with(tool, arguments, &Context::default()).await
     }
 
-    /// [`call`](Self::call), with the identity, `_meta` and answers that `cx` was given.
+    /// [`call`](Self::call), with the identity, headers, `_meta` and answers that `cx` was given.
     ///
     /// # Errors
     ///

@@ -19,6 +19,7 @@ use super::client::{self, Channel, Client, Progress};
 use super::context::{Caller, Context};
 use super::identity::Identity;
 use super::outcome::CallResult;
+use super::request::HttpRequest;
 use super::revision::Revision;
 use super::{Server, elicit};
 use crate::value;
@@ -82,6 +83,7 @@ async fn answer(
     };
     let mut caller = Caller {
         identity: identity(&context.extensions).cloned(),
+        http: (context.extensions.get()).map(|request| Arc::new(HttpRequest::copy_of(request))),
         meta: mem::take(&mut context.meta.0.0),
         client: Some(client),
         ..Caller::default()

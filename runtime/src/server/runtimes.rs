@@ -1,8 +1,8 @@
 //! The two tokio runtimes that `Server::run` brings, so that a handler may block.
 //!
-//! One does the server's I/O and timeouts, and runs no code of the user's. Handlers and hooks are
-//! polled on the blocking pool of the other, which adds a thread whenever none is free. The tasks
-//! that they spawn go to that runtime's workers.
+//! One does the server's I/O and timeouts, and runs no handler or hook. Those are polled on the
+//! blocking pool of the other, which adds a thread whenever none is free. The tasks that
+//! they spawn go to that runtime's workers.
 
 use std::cell::Cell;
 use std::collections::VecDeque;

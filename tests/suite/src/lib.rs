@@ -7,6 +7,7 @@ pub mod large;
 mod random;
 mod refusals;
 mod scratch;
+pub mod tenants;
 mod validate;
 
 use std::path::{Path, PathBuf};

@@ -46,6 +46,12 @@ def serve(server: AnyServer, handlers: Iterable[tuple[Tool, _Handler]]) -> None:
         inner.get_tool_input_schema = routes.input_schema
 
 
+def needs_handler(tool: str) -> ToolError:
+    """The error of a bound tool that was given no handler."""
+    message = f"{tool} needs a handler: its spec binds it, but Python runs no bindings."
+    return ToolError("not_implemented", message)
+
+
 class _Routes:
     """Our tools, in front of whatever answered for the server before."""
 

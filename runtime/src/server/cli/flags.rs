@@ -22,10 +22,19 @@ const STATE_KEY_VARIABLE: &str = "TOOLSPEC_STATE_KEY";
 /// The command line of a compiled server, where a flag may come before its subcommand too.
 pub fn command(server: &Server) -> Command {
     let info = &server.0.info;
-    Command::new(intern(&info.name))
-        .version(intern(&info.version))
-        .about(info.title.clone().unwrap_or("An MCP server".into()))
-        .args(options(server.0.limits).map(|option| option.global(true)))
+    let command = named_command(intern(&info.name), server.0.limits);
+    let command = command.version(intern(&info.version));
+    match &info.title {
+        Some(title) => command.about(title.clone()),
+        None => command,
+    }
+}
+
+/// The part of [`command`] that needs no server.
+pub fn named_command(name: &'static str, limits: Limits) -> Command {
+    Command::new(name)
+        .about("An MCP server")
+        .args(options(limits).map(|option| option.global(true)))
         .subcommands(subcommands())
 }
 

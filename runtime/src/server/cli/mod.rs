@@ -59,11 +59,19 @@ impl Server {
                 return ExitCode::from(if error.use_stderr() { USAGE } else { 0 });
             }
         };
-        let (name, matches) = matches.subcommand().unwrap_or(("serve", &matches));
-        match prepare(self, matches) {
-            Ok(server) => execute(name, matches, Current::fixed(server)),
-            Err(status) => status,
-        }
+        run_matches(self, &matches)
+    }
+}
+
+fn run_matches(server: Server, matches: &ArgMatches) -> ExitCode {
+    let (name, matches) = matches.subcommand().unwrap_or(("serve", matches));
+    run_subcommand(server, name, matches)
+}
+
+fn run_subcommand(server: Server, name: &str, matches: &ArgMatches) -> ExitCode {
+    match prepare(server, matches) {
+        Ok(server) => execute(name, matches, Current::fixed(server)),
+        Err(status) => status,
     }
 }
 

@@ -14,8 +14,8 @@ use super::response::Rejection;
 use crate::server::limits::Limits;
 use crate::server::protocol::id_scanner::IdScanner;
 
-/// What a request is taken to cost beside its body. A call may outlive its connection, so the limit
-/// on connections does not bound their number.
+/// What a request is taken to cost beside its headers and body. A call may outlive its connection,
+/// so the limit on connections does not bound their number.
 const OVERHEAD_BYTES: usize = 16 << 10;
 /// A body with no more values than this never waits behind large ones.
 const FEW_VALUES: usize = 256;
@@ -89,7 +89,7 @@ impl Bodies {
         let admitted = match body.size_hint().lower() > self.limits.message_bytes as u64 {
             true if headers.contains_key(EXPECT) => return Err(self.too_long()),
             true => Err(self.too_long()),
-            false => self.take(OVERHEAD_BYTES),
+            false => self.take(OVERHEAD_BYTES + header_bytes(headers)),
         };
         let mut reading = match admitted {
             Ok(held) => Reading::Keeping(Vec::new(), held),
@@ -149,6 +149,11 @@ impl Bodies {
     fn too_long(&self) -> Rejection {
         Rejection::new(StatusCode::PAYLOAD_TOO_LARGE, self.limits.too_long())
     }
+}
+
+fn header_bytes(headers: &HeaderMap) -> usize {
+    let sizes = (headers.iter()).map(|(name, value)| name.as_str().len() + value.len());
+    sizes.sum()
 }
 
 fn permits(count: usize) -> u32 {

@@ -25,6 +25,7 @@ use crate::server::protocol::notifications;
 use crate::server::protocol::outbox::Outbox;
 use crate::server::protocol::serving::Serving;
 use crate::server::protocol::session::{Origin, PendingAnswer, Session};
+use crate::server::request::HttpRequest;
 use crate::server::revision::Revision;
 
 pub struct Endpoint {
@@ -106,6 +107,7 @@ impl Endpoint {
         let outbox = Arc::new(Outbox::default());
         let origin = Origin {
             identity: identity.cloned(),
+            http: Some(Arc::new(HttpRequest::copy_of(http))),
             outbox: Arc::clone(&outbox),
             carries_questions: open.is_some() && streams,
             keeps_session: open.is_some() || (is_handshake && self.sessions.is_some()),
@@ -163,9 +165,11 @@ impl Endpoint {
         }
 
         let outbox = Arc::new(Outbox::default());
+        let request = Arc::new(HttpRequest::copy_of(http));
         let answers = messages.into_iter().filter_map(|message| {
             let origin = Origin {
                 identity: http.extensions.get::<Identity>().cloned(),
+                http: Some(Arc::clone(&request)),
                 outbox: Arc::clone(&outbox),
                 carries_questions: false,
                 keeps_session: open.is_some(),

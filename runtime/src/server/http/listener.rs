@@ -7,8 +7,9 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use http::header::CONNECTION;
-use http::{HeaderValue, Request, StatusCode};
+use http::{HeaderValue, Request};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -19,7 +20,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
 
-use super::response::{self, Rejection, Response};
+use super::routes::{HttpRoutes, Response};
 use super::service::HttpService;
 use crate::server::signal;
 
@@ -39,13 +40,15 @@ pub struct Limits {
 
 struct Connections {
     service: HttpService,
+    routes: HttpRoutes,
     io_timeout: Duration,
     shutdown: GracefulShutdown,
 }
 
-/// Serves `/mcp` and `/healthz` until a signal asks it to stop, and then for the grace period.
+/// Serves the [`HttpRoutes`] until a signal asks it to stop, and then for the grace period.
 pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) -> io::Result<()> {
     let stop = signal::stop_requested()?;
+    let routes = HttpRoutes::new(service.clone());
     let socket = TcpListener::bind(address).await.map_err(|error| {
         io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
     })?;
@@ -54,6 +57,7 @@ pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) ->
     let slots = Arc::new(Semaphore::new(limits.connections as usize));
     let connections = Connections {
         service,
+        routes,
         io_timeout: limits.io_timeout,
         shutdown: GracefulShutdown::new(),
     };
@@ -114,8 +118,12 @@ impl Connections {
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(self.io_timeout));
 
-        let service = self.service.clone();
-        let service = service_fn(move |request| route(service.clone(), request, peer));
+        let (service, routes) = (self.service.clone(), self.routes.clone());
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            request.extensions_mut().insert(peer);
+            let service = service.clone();
+            (routes.respond(request)).map(move |response| close_if_stopping(&service, response))
+        });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(self.io_timeout)
@@ -130,27 +138,13 @@ impl Connections {
     }
 }
 
-async fn route(
-    service: HttpService,
-    mut request: Request<Incoming>,
-    peer: SocketAddr,
+fn close_if_stopping(
+    service: &HttpService,
+    mut response: Response,
 ) -> Result<Response, Infallible> {
-    let stopping = &service.serving().stopping;
-    let path = request.uri().path();
-    let mut response = if matches!(path, "/mcp" | "/mcp/") || service.has_metadata_at(path) {
-        request.extensions_mut().insert(peer);
-        service.respond(request).await
-    } else if path != "/healthz" {
-        Rejection::new(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp").into_response(Some(peer))
-    } else if stopping.is_cancelled() {
-        response::json(StatusCode::SERVICE_UNAVAILABLE, r#"{"status":"stopping"}"#)
-    } else {
-        response::json(StatusCode::OK, r#"{"status":"ok"}"#)
-    };
-    if stopping.is_cancelled() {
-        response
-            .headers_mut()
-            .insert(CONNECTION, HeaderValue::from_static("close"));
+    if service.serving().stopping.is_cancelled() {
+        let close = HeaderValue::from_static("close");
+        response.headers_mut().insert(CONNECTION, close);
     }
     Ok(response)
 }

@@ -32,7 +32,8 @@ use crate::server::protocol::serving::Serving;
 ///
 /// It answers at whatever path it is routed to, and with OAuth also at the well-known path of its
 /// metadata. Middleware may put an [`Identity`] in a request's extensions, and the caller's
-/// [`SocketAddr`] for the rate limit. Connections and shutdown are the router's to manage.
+/// [`SocketAddr`] for the rate limit. Connections are the router's to manage, and it calls
+/// [`shutdown`](Self::shutdown) when it begins to stop.
 #[derive(Clone)]
 pub struct HttpService(Arc<Guards>);
 
@@ -60,6 +61,35 @@ impl HttpService {
             bodies: Bodies::new(server.get().0.limits, options.body_timeout),
             endpoint: Endpoint::new(server, &options),
         })))
+    }
+
+    /// Begins to stop, and returns at once. Streams that would never end by themselves end now, and
+    /// calls that outlast the [grace period](crate::Server::grace) get the error `shutting_down`.
+    /// It applies to every clone.
+    ///
+    /// A router's graceful shutdown waits for each open response, so call this when that begins.
+    ///
+    /// ```
+    /// # use {tokio::net::TcpListener, toolspec::HttpService};
+    /// async fn serve(listener: TcpListener, mcp: HttpService) -> std::io::Result<()> {
+    ///     let app = axum::Router::new().route_service("/mcp", mcp.clone());
+    ///     let stop = async move {
+    ///         let _ = tokio::signal::ctrl_c().await;
+    ///         mcp.shutdown();
+    ///     };
+    ///     axum::serve(listener, app).with_graceful_shutdown(stop).await
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Outside a tokio runtime.
+    pub fn shutdown(&self) {
+        let serving = self.serving();
+        serving.stopping.cancel();
+        let grace = tokio::time::sleep(serving.server.get().0.limits.grace);
+        let grace_over = serving.grace_over.clone();
+        tokio::spawn(grace.map(move |()| grace_over.cancel()));
     }
 
     pub(super) fn serving(&self) -> &Serving {

@@ -27,6 +27,7 @@ use crate::server::client::{Channel, Client, Progress, shows_forms};
 use crate::server::context::Caller;
 use crate::server::elicit::read_answer;
 use crate::server::identity::Identity;
+use crate::server::request::HttpRequest;
 use crate::server::revision::Revision;
 use crate::server::subscriptions::Subscriptions;
 
@@ -51,6 +52,7 @@ struct State {
 /// What a transport knows of a request, beside its bytes.
 pub struct Origin {
     pub identity: Option<Identity>,
+    pub(in crate::server) http: Option<Arc<HttpRequest>>,
     /// Takes what the request sends before its answer.
     pub outbox: Arc<Outbox>,
     /// Whether the transport can carry a question to the client, and its answer back.
@@ -296,6 +298,7 @@ impl Session {
         };
         Caller {
             identity: origin.identity.clone(),
+            http: origin.http.clone(),
             meta: meta.0.0,
             client: Some(client),
             ..Caller::default()

@@ -234,6 +234,7 @@ impl<S: Stream<Item = io::Result<(Incoming, Load)>> + Unpin> Connection<'_, S> {
             message => {
                 let origin = Origin {
                     identity: None,
+                    http: None,
                     outbox: Arc::clone(self.outbox),
                     carries_questions: true,
                     keeps_session: true,

@@ -3,6 +3,7 @@
 mod auth;
 mod batches;
 mod client;
+mod embedding;
 mod faults;
 mod guards;
 mod issuer;

@@ -1,5 +1,6 @@
 //! The server inside another program: called in-process, hooked, and mounted in an rmcp server.
 
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
 use rmcp::handler::server::router::Router;
@@ -9,7 +10,9 @@ use rmcp::{ServerHandler, ServiceExt};
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use toolspec::{Call, Context, Identity, Server, ToolError};
+use toolspec_suite::Run;
 use toolspec_suite::fixture::{server, tools};
+use toolspec_suite::tenants::{self, Region};
 
 use crate::client::{HANDSHAKE, call, code, initialize, text};
 
@@ -102,6 +105,60 @@ async fn a_test_chooses_the_caller_and_the_answers() {
     assert_eq!(reply.text(), r#"{"subject":"ada","meta":{"k":1}}"#);
     let reply = server.call_with("interview", json!({}), &cx).await.unwrap();
     assert_eq!(reply.text(), "Ada, 30, false");
+}
+
+#[tokio::test]
+async fn a_test_chooses_the_headers_and_the_extensions() {
+    let server = tenants::server();
+    let cx = Context::default()
+        .with_header("X-Tenant", "first")
+        .with_header("x-tenant", "café")
+        .with_extension(Region("eu".into()));
+    let reply = server.call_with("release", json!({}), &cx).await.unwrap();
+    assert_eq!(reply.text(), "tenant café, region eu");
+
+    let reply = server.call("release", json!({})).await.unwrap();
+    assert_eq!(reply.text(), "tenant none, region none");
+    assert!(Context::default().headers().is_none());
+    assert!(!format!("{cx:?}").contains("café"));
+}
+
+#[test]
+fn a_server_gives_out_what_its_spec_says_of_it() {
+    let server = server();
+    assert_eq!((server.name(), server.version()), ("fixture", "1.2.3"));
+    assert_eq!(server.title(), Some("Fixture"));
+    let instructions = "Each tool misbehaves in its own way.";
+    assert_eq!(server.instructions(), Some(instructions));
+}
+
+#[test]
+fn a_program_has_its_own_flags_and_subcommands_beside_the_servers() {
+    let program = |line: &str| {
+        let mut program = Command::new(env!("CARGO_BIN_EXE_embedding-server"));
+        program.args(line.split(' ')).stdin(Stdio::null()).run()
+    };
+    for line in [
+        "--region eu --tools accept list",
+        "list --tools accept --region eu",
+    ] {
+        let listing: Value = program(line).stdout.parse().unwrap();
+        assert_eq!(listing["tools"].as_array().unwrap().len(), 1, "{line}");
+    }
+    assert_eq!(program("migrate --region eu").stdout, "migrated eu\n");
+    assert_eq!(program("--version").stdout, "embedding-server 4.5.6\n");
+    let help = program("serve --help").stdout;
+    assert!(help.contains("--region") && help.contains("--allow-host"));
+    assert_eq!(program("--region eu").code, Some(0));
+    assert_eq!(program("call echo --region eu").code, Some(1));
+    assert_eq!(program("--regoin eu").code, Some(2));
+}
+
+#[test]
+#[should_panic = "its own subcommand `migrate`"]
+fn a_subcommand_of_the_program_is_not_taken_for_serve() {
+    let command = Server::command().subcommand(clap::Command::new("migrate"));
+    server().run_matches(&command.get_matches_from(["app", "migrate"]));
 }
 
 #[tokio::test]

@@ -23,11 +23,11 @@ from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails
 
 from .containers import read_container
-from .faults import MAX_PROBLEMS, Fault, details, listed, refusal, wrong_type
+from .faults import MAX_PROBLEMS, Fault, details, listed, refusal
 from .kinds import Handler
 from .reading import Reading, current
 from .rules import Rules
-from .values import UNSET, Null, Wired, identity, plain
+from .values import UNSET, Null, Wired, identity, plain, shown
 
 # Suggestions cost time, and a refusal shows no more issues than this.
 _SUGGESTIONS = 20
@@ -102,7 +102,7 @@ class Model(BaseModel, Wired):
             again: Any = cls._read
             return Reading(output=cls.__output__).run(again, value, handler)
         if not isinstance(value, dict):
-            raise wrong_type("an object", value)
+            raise _not_an_object(value, _fields(cls))
         return reading.counted(lambda it: cls._read_object(it, handler, reading), value)
 
     @classmethod
@@ -227,6 +227,12 @@ def _is_left_out(model: Model, field: _Field) -> bool:
         return False
     # A default list or object may have been changed in place.
     return identity(plain(value)) == identity(field.default)
+
+
+def _not_an_object(value: object, fields: dict[str, _Field]) -> ValidationError:
+    advice = f"; the fields are {listed(fields)}" if fields else ""
+    message = f"expected an object, got {shown(value)}{advice}"
+    return refusal(value, [Fault("type", message)])
 
 
 def _unknown_keys(value: dict[Any, Any], fields: dict[str, _Field]) -> Iterator[Fault]:

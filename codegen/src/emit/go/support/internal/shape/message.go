@@ -15,7 +15,23 @@ const (
 )
 
 func wrongType(s *Shape, n *node) string {
-	return fmt.Sprintf("expected %s, got %s", noun(s), echo(n))
+	return fmt.Sprintf("expected %s, got %s%s", noun(s), echo(n), objectAdvice(s.resolved()))
+}
+
+// objectAdvice says what an object of this shape holds, as the end of a message.
+func objectAdvice(s *Shape) string {
+	if len(s.fields) == 0 {
+		return ""
+	}
+	return "; the fields are " + fieldNames(s)
+}
+
+func fieldNames(s *Shape) string {
+	var names []string
+	for _, field := range s.fields {
+		names = append(names, quoted(field.name, '"', maxEcho))
+	}
+	return list(names)
 }
 
 func missing(noun string) string {
@@ -23,9 +39,8 @@ func missing(noun string) string {
 }
 
 func unknownField(key string, s *Shape, object *node) string {
-	var all, absent []string
+	var absent []string
 	for _, field := range s.fields {
-		all = append(all, quoted(field.name, '"', maxEcho))
 		if object.entries[field.name] == nil {
 			absent = append(absent, field.name)
 		}
@@ -33,10 +48,10 @@ func unknownField(key string, s *Shape, object *node) string {
 	if meant, ok := nearest(key, absent); ok {
 		return fmt.Sprintf("unknown field, did you mean %s?", quoted(meant, '"', maxEcho))
 	}
-	if len(all) == 0 {
+	if len(s.fields) == 0 {
 		return "unknown field; this object takes none"
 	}
-	return "unknown field; the fields are " + list(all)
+	return "unknown field; the fields are " + fieldNames(s)
 }
 
 func notAmong(texts []string, open bool, n *node) string {
