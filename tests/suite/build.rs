@@ -11,6 +11,8 @@ const EMBEDDING: &str = "../../docs/embedding.md";
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
     compile("conformance", "specs/conformance");
+    compile("bindings", "../cases/bindings/specs");
+    compile("mixed", "specs/mixed");
 
     println!("cargo::rerun-if-changed={HANDLERS}");
     println!("cargo::rerun-if-changed={EMBEDDING}");

@@ -56,6 +56,7 @@ fn every_example_of_the_language_compiles_without_warnings() {
 #[test]
 fn the_readme_server_answers_and_refuses_as_shown() {
     let scratch = Scratch::new("manual-readme");
+    scratch.edit("Cargo.toml", r#""http","#, r#""http-bindings","#);
     save_files("README.md", &scratch);
     let built = scratch.cargo("build").succeed();
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
@@ -70,6 +71,10 @@ fn the_readme_server_answers_and_refuses_as_shown() {
     let refusal = call(r#"{"limit": 999, "keywrod": "mcp"}"#);
     let shown = &blocks("README.md", "text")[0];
     assert_eq!(refusal["content"][0]["text"], shown.trim_end());
+
+    let dry_run = ["call", "--dry-run", "get_page", r#"{"title": "a/b"}"#];
+    let request = scratch.binary().args(dry_run).succeed().stdout;
+    assert!(request.starts_with("GET https://wiki.example.com/api/pages/a%2Fb\n"));
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn toolspec(arguments: &[&str]) -> Command {
     piped(toolspec_suite::cli(), arguments)
 }
 
-fn piped(mut command: Command, arguments: &[&str]) -> Command {
+pub fn piped(mut command: Command, arguments: &[&str]) -> Command {
     command.args(arguments);
     command
         .stdin(Stdio::piped())

@@ -4,6 +4,8 @@ mod answers;
 mod bad_upstreams;
 mod command_line;
 #[cfg(unix)]
+mod handlers;
+#[cfg(unix)]
 mod programs;
 #[cfg(unix)]
 mod replay;

@@ -8,12 +8,19 @@ use toolspec_suite::cases;
 
 use super::setup::with_env;
 use super::upstream::{Request, Upstream};
-use crate::client::{Client, HANDSHAKE, code, toolspec};
+use crate::client::{Client, HANDSHAKE, code, piped, toolspec};
 
 #[test]
 fn with_no_cargo() {
     let mut server = toolspec(&["serve"]);
     server.arg(cases("bindings/specs"));
+    replay(server);
+}
+
+#[test]
+fn compiled() {
+    let mut server = piped(Command::new(env!("CARGO_BIN_EXE_bound-server")), &["--dir"]);
+    server.arg(cases("bindings"));
     replay(server);
 }
 
