@@ -135,3 +135,42 @@ tools:
     examples:
       - description: What went wrong during one hour.
         input: { level: warn, since: "2026-03-14T09:00:00Z", until: "2026-03-14T10:00:00Z" }
+
+resources:
+  log_tail:
+    title: End of a log file
+    description: The last lines of one log file. Subscribe to hear when it is written to.
+    uri: logs://tail/{+file}{?lines}
+    mimeType: text/plain
+    scopes: ["logs:read"]
+    timeout: 10s
+    input:
+      file: &file
+        type: string
+        maxLength: 1024
+        complete: true
+        description: The file, relative to the log folder.
+        examples: [nginx/error.log]
+      lines: { type: integer, minimum: 1, maximum: 1000, default: 50, description: How many lines to read. }
+
+prompts:
+  investigate:
+    title: Investigate a log
+    description: Find out what is going wrong in one log file, and why.
+    scopes: ["logs:read"]
+    input:
+      file: *file
+      level: { type: Level, default: warn, description: The least severe entries to count as trouble. }
+      since:
+        type: string
+        format: date-time
+        optional: true
+        description: When the trouble began.
+        examples: ["2026-03-14T09:00:00Z"]
+    messages:
+      - user: >-
+          Find out what is going wrong in {file}. Call summarize_logs for its entries of level {level} and
+          above, and read the commonest with search_logs. Then search the other files around the time of the first.
+          Report the likely cause, the entries that show it, and what to try next. The end of the file follows.
+      - user: { resource: "logs://tail/{+file}" }
+      - user: Look only at entries since {since}.

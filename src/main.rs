@@ -41,7 +41,12 @@ impl Ops {
 
 fn main() -> ExitCode {
     match Ops::from_env() {
-        Ok(ops) => tools::server(ops).run(),
+        Ok(ops) => {
+            let folder = ops.logs.clone();
+            let server = tools::server(ops);
+            logs::watch(folder, server.clone());
+            server.run()
+        }
         Err(message) => {
             eprintln!("error: {message}");
             ExitCode::from(2)

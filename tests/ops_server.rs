@@ -384,3 +384,25 @@ mod exec {
         }
     }
 }
+
+#[test]
+fn the_end_of_a_file_is_a_resource_that_the_prompt_embeds() {
+    let logs = folder(&[("web app/a.log", "one\r\ntwo\r\nthree\r\n"), ("b.gz", "x")]);
+    let run = |arguments: &[&str]| {
+        let mut command = Ops::reading(logs.path()).command();
+        let output = command.args(arguments).output().unwrap();
+        serde_json::from_slice::<Value>(&output.stdout)
+            .map_err(|_| String::from_utf8(output.stderr).unwrap())
+    };
+    let tail = run(&["read", "logs://tail/web%20app/a.log?lines=2"]).unwrap();
+    assert_eq!(tail["contents"][0]["text"], "two\nthree");
+
+    let prompt = run(&["prompt", "investigate", r#"{"file": "web app/a.log"}"#]).unwrap();
+    let embedded = &prompt["messages"][1]["content"]["resource"];
+    assert_eq!(embedded["text"], "one\ntwo\nthree");
+
+    for file in ["b.gz", "web%20app", "missing.log"] {
+        let error = run(&["read", &format!("logs://tail/{file}")]).unwrap_err();
+        assert!(error.contains("no such text file"), "{file}: {error}");
+    }
+}

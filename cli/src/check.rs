@@ -62,7 +62,7 @@ fn check(args: &Args) -> anyhow::Result<Outcome> {
         let tools = project
             .model
             .as_ref()
-            .map(|it| format!("{}: ", counted(it.tools.len(), "tool")));
+            .map(|it| format!("{}: ", report::contents(it)));
         let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
         eprintln!("{}{errors}, {warnings}", tools.unwrap_or_default());
     }

@@ -128,3 +128,14 @@ fn annotation(
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// How many tools a model has, and how many prompts and resources if it has any.
+pub fn contents(model: &Model) -> String {
+    let others = [
+        (model.prompts.len(), "prompt"),
+        (model.resources.len(), "resource"),
+    ];
+    let others = others.into_iter().filter(|(count, _)| *count > 0);
+    let counts = std::iter::once((model.tools.len(), "tool")).chain(others);
+    Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(", ")
+}

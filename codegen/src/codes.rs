@@ -70,12 +70,16 @@ codes! {
     Error UNKNOWN_PLACEHOLDER = "unknown-placeholder": "A placeholder names no argument of the input, or no variable of `env`.";
     Error INVALID_PLACEHOLDER = "invalid-placeholder": "A placeholder is misspelt or unquoted, or its value cannot stand where it is: a list inside text, an optional argument in a path, or an argument that would choose a host or a program.";
     Error UNKNOWN_SERVICE = "unknown-service": "A request names a service that is not declared, or names none where there is not exactly one.";
-    Error UNBOUND_FIELD = "unbound-field": "An argument of a bound tool would go nowhere, so a caller's value would be ignored.";
+    Error UNBOUND_FIELD = "unbound-field": "An argument of a bound tool would go nowhere, so a caller's value would be ignored; or a resource's URI lacks a field of its input.";
     Error PLACEHOLDER_IN_SCRIPT = "placeholder-in-script": "An argument stands in the script of a shell or an interpreter, which would run a caller's text as code. Pass it as an argument of the script.";
     Error INVALID_PATH = "invalid-path": "A path in `result` or `failure` is not `$` followed by names, indices and `[*]`.";
-    Error INVALID_RESULT = "invalid-result": "A binding's `parse` and `result` can never give the declared `output`.";
+    Error INVALID_RESULT = "invalid-result": "A binding's `parse` and `result` can never give the declared `output`, or a resource's `text` or `file` does not fit it.";
+    Error INVALID_INPUT = "invalid-input": "The input of a prompt or a resource is not a closed object of strings, numbers, booleans and enums.";
+    Error INVALID_URI = "invalid-uri": "A resource's URI has no scheme, or is a template that cannot be matched.";
+    Error UNKNOWN_RESOURCE = "unknown-resource": "A prompt embeds a URI that no resource of the server answers.";
     Error UNKNOWN_LINT = "unknown-lint": "A `lint` section names a rule that does not exist.";
     Error UNKNOWN_CLIENT = "unknown-client": "`clients` names a client that is not known.";
+    Warning UNUSED_ARGUMENT = "unused-argument": "No message of a prompt uses one of its arguments, so what the user types there is ignored.";
     Warning UNKNOWN_FORMAT = "unknown-format": "A `format` is published but not checked.";
     Warning ROOT_COMBINATOR = "root-combinator": "An input is published with `anyOf`, `oneOf` or `allOf` at its root, which several clients refuse.";
 }

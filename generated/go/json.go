@@ -421,3 +421,44 @@ func (v *FrequentMessage) UnmarshalJSON(data []byte) error {
 func (v FrequentMessage) Validate() error {
 	return shapeFrequentMessage.Validate(&v)
 }
+
+var shapeInvestigatePromptArgs = shape.Object(
+	shape.Required("file", shape.String().MaxLength(1024)),
+	shape.Optional("level", shapeLevel),
+	shape.Optional("since", shape.String().Format("date-time")),
+)
+
+// MarshalJSON writes v as it is sent, without checking it.
+func (v InvestigatePromptArgs) MarshalJSON() ([]byte, error) {
+	return shapeInvestigatePromptArgs.Marshal(&v)
+}
+
+// UnmarshalJSON checks data against the spec, and then replaces v with it.
+func (v *InvestigatePromptArgs) UnmarshalJSON(data []byte) error {
+	return shapeInvestigatePromptArgs.Unmarshal(data, v)
+}
+
+// Validate checks v against the spec.
+func (v InvestigatePromptArgs) Validate() error {
+	return shapeInvestigatePromptArgs.Validate(&v)
+}
+
+var shapeLogTailResourceArgs = shape.Object(
+	shape.Required("file", shape.String().MaxLength(1024)),
+	shape.Optional("lines", shape.Integer().Minimum("1").Maximum("1000")),
+)
+
+// MarshalJSON writes v as it is sent, without checking it.
+func (v LogTailResourceArgs) MarshalJSON() ([]byte, error) {
+	return shapeLogTailResourceArgs.Marshal(&v)
+}
+
+// UnmarshalJSON checks data against the spec, and then replaces v with it.
+func (v *LogTailResourceArgs) UnmarshalJSON(data []byte) error {
+	return shapeLogTailResourceArgs.Unmarshal(data, v)
+}
+
+// Validate checks v against the spec.
+func (v LogTailResourceArgs) Validate() error {
+	return shapeLogTailResourceArgs.Validate(&v)
+}

@@ -375,3 +375,50 @@ type FrequentMessage struct {
 
 	Count Count `json:"count"`
 }
+
+// InvestigatePromptArgs is the input of the prompt investigate.
+type InvestigatePromptArgs struct {
+	// The file, relative to the log folder.
+	//
+	// maxLength: 1024
+	File string `json:"file"`
+
+	// The least severe entries to count as trouble.
+	//
+	// default: "warn"
+	Level *Level `json:"level,omitzero"`
+
+	// When the trouble began.
+	//
+	// format: date-time
+	Since *string `json:"since,omitzero"`
+}
+
+// GetLevel returns Level, or its default if it is left out.
+func (v InvestigatePromptArgs) GetLevel() Level {
+	if v.Level == nil {
+		return LevelWarn
+	}
+	return *v.Level
+}
+
+// LogTailResourceArgs is the input of the resource log_tail.
+type LogTailResourceArgs struct {
+	// The file, relative to the log folder.
+	//
+	// maxLength: 1024
+	File string `json:"file"`
+
+	// How many lines to read.
+	//
+	// default: 50, minimum: 1, maximum: 1000
+	Lines *int64 `json:"lines,omitzero"`
+}
+
+// GetLines returns Lines, or its default if it is left out.
+func (v LogTailResourceArgs) GetLines() int64 {
+	if v.Lines == nil {
+		return 50
+	}
+	return *v.Lines
+}

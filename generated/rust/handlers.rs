@@ -20,7 +20,7 @@ pub trait ExecTools: Send + Sync + 'static {
     > + Send;
 }
 
-/// Handles the tools of `logs.yaml`.
+/// Handles the tools, prompts and resources of `logs.yaml`.
 pub trait LogsTools: Send + Sync + 'static {
     /// Find log entries by text, level and time. Entries come in order of file name and then
     /// line, a page at a time.
@@ -39,6 +39,30 @@ pub trait LogsTools: Send + Sync + 'static {
         cx: ::toolspec::Context,
     ) -> impl ::std::future::Future<
         Output = Result<types::SummarizeLogsOutput, ::toolspec::ToolError>,
+    > + Send;
+    /// Suggests values for `file` of `investigate`.
+    fn complete_prompt_investigate_file(
+        &self,
+        typed: ::toolspec::Completion,
+        cx: ::toolspec::Context,
+    ) -> impl ::std::future::Future<
+        Output = Result<Vec<String>, ::toolspec::ToolError>,
+    > + Send;
+    /// The last lines of one log file. Subscribe to hear when it is written to.
+    fn resource_log_tail(
+        &self,
+        args: types::LogTailResourceArgs,
+        cx: ::toolspec::Context,
+    ) -> impl ::std::future::Future<
+        Output = Result<::toolspec::Content, ::toolspec::ToolError>,
+    > + Send;
+    /// Suggests values for `file` of `log_tail`.
+    fn complete_resource_log_tail_file(
+        &self,
+        typed: ::toolspec::Completion,
+        cx: ::toolspec::Context,
+    ) -> impl ::std::future::Future<
+        Output = Result<Vec<String>, ::toolspec::ToolError>,
     > + Send;
 }
 
@@ -97,6 +121,61 @@ pub fn server<H: ExecTools + LogsTools>(handlers: H) -> ::toolspec::Server {
             |handlers, args, cx| async move {
                 LogsTools::summarize_logs(&*handlers, args, cx).await
             },
+        );
+    let server = server
+        .unhandled(
+            ::toolspec::__private::ToolSpec {
+                name: "investigate",
+                definition: PROMPT_INVESTIGATE_DEFINITION,
+                timeout: None,
+                scopes: &["logs:read"],
+                read_only: false,
+            },
+            <types::InvestigatePromptArgs as ::toolspec::SpecType>::SHAPE,
+            None,
+        );
+    let server = server
+        .into_prompt(
+            PROMPT_INVESTIGATE_DATA,
+            &[
+                (
+                    "file",
+                    |handlers, typed, cx| Box::pin(async move {
+                        LogsTools::complete_prompt_investigate_file(
+                                &*handlers,
+                                typed,
+                                cx,
+                            )
+                            .await
+                    }),
+                ),
+            ],
+        );
+    let server = server
+        .tool(
+            ::toolspec::__private::ToolSpec {
+                name: "log_tail",
+                definition: RESOURCE_LOG_TAIL_DEFINITION,
+                timeout: Some(::std::time::Duration::from_millis(10000)),
+                scopes: &["logs:read"],
+                read_only: false,
+            },
+            |handlers, args, cx| async move {
+                LogsTools::resource_log_tail(&*handlers, args, cx).await
+            },
+        );
+    let server = server
+        .into_resource(
+            RESOURCE_LOG_TAIL_DATA,
+            &[
+                (
+                    "file",
+                    |handlers, typed, cx| Box::pin(async move {
+                        LogsTools::complete_resource_log_tail_file(&*handlers, typed, cx)
+                            .await
+                    }),
+                ),
+            ],
         );
     server.build()
 }
@@ -550,3 +629,85 @@ const SUMMARIZE_LOGS_DEFINITION: &str = ::std::concat!(
       r#""annotations":{"readOnlyHint":true,"openWorldHint":false}"#,
     "}",
 );
+
+const PROMPT_INVESTIGATE_DEFINITION: &str = ::std::concat!(
+    "{",
+      r#""name":"investigate","#,
+      r#""title":"Investigate a log","#,
+      r#""description":"Find out what is going wrong in one log file, and why.","#,
+      r#""arguments":["#,
+        "{",
+          r#""name":"file","#,
+          r#""description":"The file, relative to the log folder.","#,
+          r#""required":true"#,
+        "},",
+        "{",
+          r#""name":"level","#,
+          r#""description":"The least severe entries to count as trouble.","#,
+          r#""required":false"#,
+        "},",
+        "{",
+          r#""name":"since","#,
+          r#""description":"When the trouble began.","#,
+          r#""required":false"#,
+        "}",
+      "]",
+    "}",
+);
+
+const PROMPT_INVESTIGATE_DATA: &str = ::std::concat!(
+    "{",
+      r#""messages":["#,
+        "{",
+          r#""role":"user","#,
+          r#""content":{"#,
+            r#""text":{"#,
+              r#""text":["#,
+                r#"{"text":"Find out what is going wrong in "},"#,
+                r#"{"value":{"argument":["file"]}},"#,
+                r#"{"text":". Call summarize_logs for its entries of level "},"#,
+                r#"{"value":{"argument":["level"]}},"#,
+                "{",
+                  r#""text":" and above, and read the commonest with search_logs. Then "#,
+                  "search the other files around the time of the first. Report the likely ",
+                  "cause, the entries that show it, and what to try next. The end of the ",
+                  r#"file follows.""#,
+                "}",
+              "]",
+            "}",
+          "}",
+        "},",
+        r#"{"role":"user","content":{"resource":"logs://tail/{+file}"}},"#,
+        "{",
+          r#""role":"user","#,
+          r#""content":{"#,
+            r#""text":{"#,
+              r#""text":["#,
+                r#"{"text":"Look only at entries since "},"#,
+                r#"{"value":{"argument":["since"]}},"#,
+                r#"{"text":"."}"#,
+              "]",
+            "}",
+          "}",
+        "}",
+      "],",
+      r#""completions":{"#,
+        r#""file":["nginx/error.log"],"#,
+        r#""level":["debug","info","warn","error"],"#,
+        r#""since":["2026-03-14T09:00:00Z"]"#,
+      "}",
+    "}",
+);
+
+const RESOURCE_LOG_TAIL_DEFINITION: &str = ::std::concat!(
+    "{",
+      r#""name":"log_tail","#,
+      r#""title":"End of a log file","#,
+      r#""description":"The last lines of one log file. Subscribe to hear when "#,
+      r#"it is written to.","#,
+      r#""uriTemplate":"logs://tail/{+file}{?lines}","#,
+      r#""mimeType":"text/plain""#,
+    "}",
+);
+
+const RESOURCE_LOG_TAIL_DATA: &str = r#"{"completions":{"file":["nginx/error.log"]}}"#;

@@ -314,4 +314,33 @@ pub static FREQUENT_MESSAGE: Shape = Shape::object(
     ],
 );
 
+pub static INVESTIGATE_PROMPT_ARGS: Shape = Shape::object(
+    Extra::Unstated,
+    &[
+        Field::required(
+            "file",
+            Shape::string().with(&[MaxLength(1024)]),
+            "The file, relative to the log folder.",
+        ),
+        Field::defaulted("level", Shape::named(&LEVEL), r#""warn""#),
+        Field::optional("since", Shape::string().with(&[InFormat(Format::DateTime)])),
+    ],
+);
+
+pub static LOG_TAIL_RESOURCE_ARGS: Shape = Shape::object(
+    Extra::Unstated,
+    &[
+        Field::required(
+            "file",
+            Shape::string().with(&[MaxLength(1024)]),
+            "The file, relative to the log folder.",
+        ),
+        Field::defaulted(
+            "lines",
+            Shape::integer().with(&[Minimum(Int(1)), Maximum(Int(1000))]),
+            "50",
+        ),
+    ],
+);
+
 static PATTERN__1: Pattern = Pattern::linear(r"^[^\x00]*$", r"^[^\x00]*$");

@@ -486,3 +486,48 @@ impl FrequentMessage {
         }
     }
 }
+
+/// The arguments of `investigate`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InvestigatePromptArgs {
+    /// The file, relative to the log folder.
+    pub file: String,
+    /// The least severe entries to count as trouble.
+    ///
+    /// Defaults to `"warn"`.
+    pub level: Level,
+    /// When the trouble began.
+    pub since: Option<String>,
+}
+
+impl InvestigatePromptArgs {
+    /// A value with these fields, and the others absent or at their defaults.
+    pub fn new(file: impl Into<String>) -> Self {
+        Self {
+            file: file.into(),
+            level: ::toolspec::__private::default::<Self, _>(1),
+            since: None,
+        }
+    }
+}
+
+/// The arguments of `log_tail`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogTailResourceArgs {
+    /// The file, relative to the log folder.
+    pub file: String,
+    /// How many lines to read.
+    ///
+    /// Defaults to `50`.
+    pub lines: i64,
+}
+
+impl LogTailResourceArgs {
+    /// A value with these fields, and the others absent or at their defaults.
+    pub fn new(file: impl Into<String>) -> Self {
+        Self {
+            file: file.into(),
+            lines: 50,
+        }
+    }
+}

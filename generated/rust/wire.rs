@@ -223,3 +223,13 @@ object!(SummarizeLogsOutput {
     Always(5, frequent),
     Always(6, skipped),
 });
+
+spec_type!(InvestigatePromptArgs, shapes::INVESTIGATE_PROMPT_ARGS);
+object!(InvestigatePromptArgs {
+    Always(0, file),
+    Always(1, level),
+    Optional(2, since),
+});
+
+spec_type!(LogTailResourceArgs, shapes::LOG_TAIL_RESOURCE_ARGS);
+object!(LogTailResourceArgs { Always(0, file), Always(1, lines) });

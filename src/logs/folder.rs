@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use cap_std::fs::Dir;
 use toolspec::{Context, ToolError};
@@ -18,6 +19,9 @@ use crate::tools::SkippedFile;
 
 /// The `maxItems` of `skipped`.
 const MAX_SKIPPED: usize = 20;
+
+/// How far from its end a file is read for its last lines.
+const MAX_TAIL_BYTES: u64 = 256 * 1024;
 
 const NOT_TEXT: [&str; 7] = ["bz2", "gz", "journal", "lz4", "xz", "zip", "zst"];
 
@@ -68,18 +72,48 @@ impl LogFolder {
         Ok(listing.skipped)
     }
 
+    /// Every file, in order.
+    pub fn files(&self) -> BTreeSet<String> {
+        let mut listing = Listing::default();
+        self.walk(".", &mut listing);
+        listing.files
+    }
+
+    pub fn modified(&self, file: &str) -> io::Result<SystemTime> {
+        Ok(self.0.metadata(file)?.modified()?.into_std())
+    }
+
+    /// The last `lines` lines of `file`.
+    pub fn tail(&self, file: &str, lines: usize) -> io::Result<String> {
+        let found = self.0.metadata(file)?;
+        // Opening a named pipe would wait for a writer.
+        if !found.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let start = found.len().saturating_sub(MAX_TAIL_BYTES);
+        let mut bytes = Vec::new();
+        (self.open_text(file, start)?.take(MAX_TAIL_BYTES)).read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let all = Vec::from_iter(text.trim_start_matches('\u{feff}').lines());
+        Ok(all[all.len().saturating_sub(lines)..].join("\n"))
+    }
+
+    fn open_text(&self, file: &str, offset: u64) -> io::Result<impl BufRead + use<>> {
+        let path = Path::new(file);
+        let mut file = BufReader::new(self.0.open(path)?);
+        if !is_text(path, file.fill_buf()?) {
+            return Err(io::Error::other("compressed, binary or UTF-16"));
+        }
+        file.seek(SeekFrom::Start(offset))?;
+        Ok(file)
+    }
+
     fn read(
         &self,
         from: Position,
         mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
     ) -> io::Result<ControlFlow<()>> {
-        let path = Path::new(&*from.file);
-        let mut file = BufReader::new(self.0.open(path)?);
-        if !is_text(path, file.fill_buf()?) {
-            return Err(io::Error::other("compressed, binary or UTF-16"));
-        }
-        file.seek(SeekFrom::Start(from.offset))?;
-        let mut reader = Reader::new(file, from);
+        let mut reader = Reader::new(self.open_text(&from.file, from.offset)?, from);
         while let Some(entry) = reader.read_entry()? {
             if visit(&entry).is_break() {
                 return Ok(ControlFlow::Break(()));

@@ -6,19 +6,22 @@ mod folder;
 mod position;
 mod reader;
 mod summary;
+mod watch;
 
 use std::ops::ControlFlow;
 
-use toolspec::{Context, ToolError};
+use toolspec::{Completion, Content, Context, ToolError};
 
 use crate::Ops;
 use crate::tools::{
-    LogFilter, LogsTools, SearchLogsArgs, SearchLogsOutput, SummarizeLogsArgs, SummarizeLogsOutput,
+    LogFilter, LogTailResourceArgs, LogsTools, SearchLogsArgs, SearchLogsOutput, SummarizeLogsArgs,
+    SummarizeLogsOutput,
 };
 use filter::Filter;
 pub use folder::LogFolder;
 use position::Position;
 use summary::Summary;
+pub use watch::watch;
 
 impl LogsTools for Ops {
     async fn search_logs(
@@ -77,5 +80,32 @@ impl LogsTools for Ops {
             Ok(summary.into_output(top, skipped))
         })
         .await?
+    }
+
+    async fn resource_log_tail(
+        &self,
+        args: LogTailResourceArgs,
+        _: Context,
+    ) -> Result<Content, ToolError> {
+        // One message for every cause, so that it says nothing of what lies outside the folder.
+        let missing = |_| ToolError::new("not_found", "The log folder has no such text file.");
+        let text = self.logs.tail(&args.file, usize::try_from(args.lines)?);
+        Ok(text.map_err(missing)?.into())
+    }
+
+    async fn complete_resource_log_tail_file(
+        &self,
+        typed: Completion,
+        _: Context,
+    ) -> Result<Vec<String>, ToolError> {
+        Ok(typed.matching(self.logs.files()))
+    }
+
+    async fn complete_prompt_investigate_file(
+        &self,
+        typed: Completion,
+        _: Context,
+    ) -> Result<Vec<String>, ToolError> {
+        Ok(typed.matching(self.logs.files()))
     }
 }

@@ -1,9 +1,41 @@
 // Usage: node inspector.mjs SERVER URL
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { appendFileSync } from "node:fs";
 
 const [stdio, http] = process.argv.slice(2);
+const { OPS_LOG_DIR } = process.env;
+
+/**
+ * Completions and subscriptions need a lasting connection, which the Inspector's `mcpdo` keeps.
+ * @param {string} target @param {string} era
+ */
+async function checkConnection(target, era) {
+  const common = ["--format", "json", "--connection", "ops"];
+  const run = (...args) => JSON.parse(execFileSync("mcpdo", [...common, ...args]));
+  const env = target === stdio ? ["-e", `OPS_LOG_DIR=${OPS_LOG_DIR}`] : [];
+  run("connect", target, "--era", era, ...env);
+
+  const field = ["--complete-arg-name", "file", "--complete-arg-value", "w"];
+  const owner = ["--complete-ref-type", "ref/prompt", "--complete-ref", "investigate"];
+  assert.deepEqual(run("prompts/complete", ...owner, ...field).values, ["worker.jsonl"]);
+  const { messages } = run("prompts/get", "investigate", "--prompt-args", "file=worker.jsonl");
+  assert.equal(messages[1].content.resource.uri, "logs://tail/worker.jsonl");
+
+  const uri = "logs://tail/api.log?lines=1";
+  const line = `Inspector ${target} ${era}`;
+  const subscriber = spawn("mcpdo", [...common, "resources/subscribe", uri], { timeout: 60_000 });
+  let printed = "";
+  for await (const chunk of subscriber.stdout) {
+    printed += chunk;
+    if (printed.includes('"resources/updated"')) break;
+    appendFileSync(`${OPS_LOG_DIR}/api.log`, `${line}\n`);
+  }
+  subscriber.kill();
+  assert.match(printed, /"resources\/updated"/);
+  assert.equal(run("resources/read", uri).contents[0].text, line);
+}
 
 for (const [name, target] of Object.entries({ stdio, http })) {
   for (const era of ["legacy", "modern"]) {
@@ -26,6 +58,11 @@ for (const [name, target] of Object.entries({ stdio, http })) {
       entries.map((entry) => entry.line),
       [8, 11],
     );
+    try {
+      await checkConnection(target, era);
+    } finally {
+      execFileSync("mcpdo", ["daemon", "stop"]);
+    }
     console.log(`ok: Inspector, ${name}, ${era}`);
   }
 }

@@ -1,12 +1,17 @@
 """Usage: python python.py SERVER URL"""
 
 import asyncio
+import os
 import sys
+import warnings
+from pathlib import Path
 from typing import Any
 
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, types
 
 REVISIONS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
+LOGS = Path(os.environ["OPS_LOG_DIR"])
+TAIL = "logs://tail/api.log?lines=1"
 
 
 async def output(client: Client, tool: str, **arguments: object) -> Any:
@@ -39,16 +44,51 @@ async def check(client: Client) -> None:
         raise AssertionError("an unknown tool was accepted")
 
 
+async def check_prompt(client: Client) -> None:
+    prompt = types.PromptReference(name="investigate")
+    completed = await client.complete(prompt, {"name": "level", "value": "E"})
+    assert completed.completion.values == ["error"], completed
+    got = await client.get_prompt("investigate", {"file": "api.log", "level": "error"})
+    text, embedded = (message.content for message in got.messages)
+    assert isinstance(text, types.TextContent) and "of level error" in text.text, got
+    assert isinstance(embedded, types.EmbeddedResource), got
+
+
+def write_log(line: str) -> None:
+    with (LOGS / "api.log").open("a") as log:
+        print(line, file=log)
+
+
+async def check_resource(client: Client, messages: asyncio.Queue[object], line: str) -> None:
+    if client.protocol_version == REVISIONS["legacy"]:
+        with warnings.catch_warnings(action="ignore"):
+            await client.subscribe_resource(TAIL)
+        write_log(line)
+        told = await messages.get()
+        assert isinstance(told, types.ResourceUpdatedNotification), told
+        assert told.params.uri == TAIL, told
+    else:
+        async with client.listen(resource_subscriptions=[TAIL]) as events:
+            write_log(line)
+            event = await anext(events)
+            assert getattr(event, "uri", None) == TAIL, event
+    [contents] = (await client.read_resource(TAIL)).contents
+    assert isinstance(contents, types.TextResourceContents) and contents.text == line, contents
+
+
 async def main(command: str, url: str) -> None:
     servers: dict[str, StdioServerParameters | str] = {
-        "stdio": StdioServerParameters(command=command),
+        "stdio": StdioServerParameters(command=command, env={"OPS_LOG_DIR": str(LOGS)}),
         "http": url,
     }
     for name, server in servers.items():
         for mode, revision in REVISIONS.items():
-            async with Client(server, mode=mode) as client:
+            messages: asyncio.Queue[object] = asyncio.Queue()
+            async with Client(server, mode=mode, message_handler=messages.put) as client:
                 assert client.protocol_version == revision, client.protocol_version
                 await check(client)
+                await check_prompt(client)
+                await asyncio.wait_for(check_resource(client, messages, f"Python {name} {mode}"), 60)
             print(f"ok: Python, {name}, {revision}")
 
 

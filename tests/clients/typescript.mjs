@@ -1,12 +1,14 @@
 // Usage: node typescript.mjs SERVER URL
 
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 const [command, url] = process.argv.slice(2);
+const { OPS_LOG_DIR } = process.env;
 const transports = {
-  stdio: () => new StdioClientTransport({ command }),
+  stdio: () => new StdioClientTransport({ command, env: { OPS_LOG_DIR } }),
   http: () => new StreamableHTTPClientTransport(new URL(url)),
 };
 const revisions = { legacy: "2025-11-25", auto: "2026-07-28" };
@@ -33,6 +35,34 @@ async function check(client) {
   await assert.rejects(call("search_log", {}), { code: -32602, message: /search_logs/ });
 }
 
+/** @param {Client} client */
+async function checkPrompt(client) {
+  const { completion } = await client.complete({
+    ref: { type: "ref/prompt", name: "investigate" },
+    argument: { name: "file", value: "NGINX/e" },
+  });
+  assert.deepEqual(completion.values, ["nginx/error.log"]);
+  const file = completion.values[0];
+  const { messages } = await client.getPrompt({ name: "investigate", arguments: { file } });
+  assert.equal(messages[1].content.resource.uri, "logs://tail/nginx/error.log");
+}
+
+/** @param {Client} client @param {string} line */
+async function checkResource(client, line) {
+  const uri = "logs://tail/api.log?lines=1";
+  const { promise: told, resolve, reject } = Promise.withResolvers();
+  client.setNotificationHandler("notifications/resources/updated", resolve);
+  if (client.getNegotiatedProtocolVersion() === revisions.legacy) {
+    await client.subscribeResource({ uri });
+  } else {
+    await client.listen({ resourceSubscriptions: [uri] });
+  }
+  appendFileSync(`${OPS_LOG_DIR}/api.log`, `${line}\n`);
+  setTimeout(reject, 60_000, new Error("no change was announced")).unref();
+  assert.equal((await told).params.uri, uri);
+  assert.equal((await client.readResource({ uri })).contents[0].text, line);
+}
+
 for (const [name, transport] of Object.entries(transports)) {
   for (const [mode, revision] of Object.entries(revisions)) {
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
@@ -40,6 +70,8 @@ for (const [name, transport] of Object.entries(transports)) {
     try {
       assert.equal(client.getNegotiatedProtocolVersion(), revision);
       await check(client);
+      await checkPrompt(client);
+      await checkResource(client, `TypeScript ${name} ${mode}`);
     } finally {
       await client.close();
     }

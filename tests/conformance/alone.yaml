@@ -3,27 +3,6 @@ server:
   # The listing has no `$schema`, which some clients refuse.
   - json-schema-2020-12:json-schema-2020-12-$schema
 
-  # There are no prompts or completions.
-  - caching:sep-2549-prompts-list-caching-hints
-  - completion-complete
-  - input-required-result-non-tool-request
-  - prompts-get-embedded-resource
-  - prompts-get-simple
-  - prompts-get-with-args
-  - prompts-get-with-image
-  - prompts-list
-
-  # There are no resources.
-  - caching:sep-2549-resources-list-caching-hints
-  - caching:sep-2549-resources-templates-list-caching-hints
-  - resources-list
-  - resources-read-binary
-  - resources-read-text
-  - resources-subscribe
-  - resources-templates-read
-  - resources-unsubscribe
-  - sep-2164-resource-not-found
-
   # A handler cannot use sampling, roots or logging, which MCP has deprecated.
   - input-required-result-basic-list-roots
   - input-required-result-basic-sampling

@@ -5,26 +5,42 @@ use std::{env, fs, io};
 
 use toolspec_codegen::Builder;
 
-const HANDLERS: &str = "../../docs/handlers.md";
-const EMBEDDING: &str = "../../docs/embedding.md";
-
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
     compile("conformance", "specs/conformance");
     compile("bindings", "../cases/bindings/specs");
     compile("mixed", "specs/mixed");
+    compile("library", "specs/library");
+    compile("whole", "../cases/whole/specs");
+    gather("guide", &["handlers.md", "embedding.md"], |blocks| {
+        blocks.concat()
+    })?;
+    gather("prompts_page", &["prompts.md"], |blocks| {
+        blocks[1].to_owned()
+    })
+}
 
-    println!("cargo::rerun-if-changed={HANDLERS}");
-    println!("cargo::rerun-if-changed={EMBEDDING}");
-    let guide = fs::read_to_string(HANDLERS)? + &fs::read_to_string(EMBEDDING)?;
+/// Writes the Rust of some `pages` of the manual to `NAME.rs`, and compiles the `spec` that is made
+/// of their YAML blocks.
+fn gather(name: &str, pages: &[&str], spec: fn(&[&str]) -> String) -> io::Result<()> {
+    let pages = Vec::from_iter(pages.iter().map(|page| format!("../../docs/{page}")));
+    let mut text = String::new();
+    for page in &pages {
+        println!("cargo::rerun-if-changed={page}");
+        text += &fs::read_to_string(page)?;
+    }
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    fs::write(out_dir.join("guide.rs"), code_blocks(&guide, "rust"))?;
+    fs::write(
+        out_dir.join(format!("{name}.rs")),
+        code_blocks(&text, "rust").concat(),
+    )?;
+    fs::create_dir_all(out_dir.join(name))?;
+    let specs = out_dir.join(name).join("notes.yaml");
+    fs::write(&specs, spec(&code_blocks(&text, "yaml")))?;
     // Dated as its page is, or Cargo would find it newer than this script's run every time.
-    let specs = out_dir.join("notes.yaml");
-    fs::write(&specs, code_blocks(&guide, "yaml"))?;
     let written = fs::File::options().write(true).open(&specs)?;
-    written.set_modified(fs::metadata(HANDLERS)?.modified()?)?;
-    compile("guide", specs);
+    written.set_modified(fs::metadata(&pages[0])?.modified()?)?;
+    compile(name, specs);
     Ok(())
 }
 
@@ -32,7 +48,7 @@ fn compile(name: &str, specs: impl Into<PathBuf>) {
     Builder::new().name(name).specs(specs).rust_only().run();
 }
 
-fn code_blocks(markdown: &str, language: &str) -> String {
+fn code_blocks<'a>(markdown: &'a str, language: &str) -> Vec<&'a str> {
     let blocks = markdown.split("```").skip(1).step_by(2);
     blocks
         .filter_map(|block| block.strip_prefix(language))

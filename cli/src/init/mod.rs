@@ -67,10 +67,7 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     }
     keep_out_of_workspace(&args.dir)?;
 
-    let (dir, tools) = (
-        args.dir.display(),
-        report::counted(model.tools.len(), "tool"),
-    );
+    let (dir, tools) = (args.dir.display(), report::contents(&model));
     let handlers = match emit::rust::stubs(&model).is_empty() {
         true => "It needs no handlers.",
         false => "Its handlers are in src/main.rs.",
@@ -88,7 +85,7 @@ fn crate_files(
 ) -> anyhow::Result<Files> {
     let needed = emit::rust::features(model);
     let uses_schema = needed.contains(&"schema");
-    let uses_scopes = model.tools.iter().any(|tool| !tool.scopes.is_empty());
+    let uses_scopes = model.callables().any(|tool| !tool.scopes.is_empty());
     let features = [
         (needed.contains(&"command-bindings"), "\"command-bindings\""),
         (true, "\"http\""),

@@ -4,8 +4,8 @@ use std::future::ready;
 use std::path::Path;
 
 use toolspec::__private::{Services, Variable, intern};
-use toolspec::{Server, ServerInfo, Tool};
-use toolspec_codegen::emit::tool_definition;
+use toolspec::{Prompt, Resource, Server, ServerInfo, Tool};
+use toolspec_codegen::emit::{prompt_definition, resource_definition, tool_definition};
 use toolspec_codegen::model::{self, Model};
 
 use super::mock::Mock;
@@ -34,6 +34,17 @@ pub fn from_model(model: &Model, specs: &Path, handlers: Handlers) -> anyhow::Re
         .iter()
         .map(|it| tool(model, it, &services, handlers));
     let server = Server::new(info, tools.collect::<anyhow::Result<Vec<_>>>()?)?;
+    let prompts = model.prompts.iter().map(|it| {
+        let tool = tool(model, &it.tool, &services, handlers)?;
+        Ok(Prompt::new(&prompt_definition(model, it), tool, it.data())?)
+    });
+    let resources = model.resources.iter().map(|it| {
+        let tool = tool(model, &it.tool, &services, handlers)?;
+        Ok(Resource::new(&resource_definition(it), tool, it.data())?)
+    });
+    let server = server
+        .with_prompts(prompts.collect::<anyhow::Result<Vec<_>>>()?)
+        .with_resources(resources.collect::<anyhow::Result<Vec<_>>>()?);
     let server = server.declare_env(&variables).dir(holder(specs));
     Ok(server.repair(spec.repair).ignore_keys(&spec.ignore_keys))
 }

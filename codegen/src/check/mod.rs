@@ -17,6 +17,7 @@ mod literals;
 mod names;
 mod nullable;
 mod project;
+mod prompts;
 mod resolve;
 mod signatures;
 mod tags;
@@ -35,7 +36,7 @@ use crate::diagnostic::Diagnostic;
 use crate::graph;
 use crate::model::{DefinitionId, Kind, Model, Side, Type};
 use crate::source::{Span, Spanned};
-use crate::spec::{ExampleSpec, FileSpec, Written};
+use crate::spec::{ExampleSpec, FileSpec, PrimitiveSpec, Written};
 use crate::wording::quoted;
 
 /// One file, for the checker.
@@ -68,6 +69,7 @@ pub(crate) fn check(files: Vec<Input>, diagnostics: &mut Vec<Diagnostic>) -> Mod
     headers::check(&mut draft, &types_of);
     values::check(&mut draft);
     binding::check(&mut draft, &types_of);
+    prompts::check(&mut draft, &types_of);
     *diagnostics = draft.diagnostics;
     draft.model
 }
@@ -89,6 +91,8 @@ struct Draft {
     /// Each tool's examples.
     examples: Vec<Vec<ExampleSpec>>,
     bindings: Bindings,
+    /// What each tool is. Until the last pass, the model's tools include the prompts and resources.
+    primitives: Vec<PrimitiveSpec>,
 }
 
 impl Draft {

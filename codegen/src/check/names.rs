@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::{Draft, TypesOf, target};
 use crate::json::JsonTypes;
 use crate::model::{
-    DeclaredError, DefinitionId, ErrorId, Kind, Member, Model, Side, Signature, Tool, Type, Union,
+    DeclaredError, DefinitionId, ErrorId, Kind, Member, Model, Primitive, Side, Signature, Tool,
+    Type, Union,
 };
 use crate::naming::{self, Claim, camel, snake};
 
@@ -185,10 +186,14 @@ fn signature_claim(tool: &Tool, side: Side) -> Claim {
         Side::Input => ("Args", "input"),
         Side::Output => ("Output", "output"),
     };
+    let kind = match tool.primitive {
+        Primitive::Tool => String::new(),
+        other => camel(other.noun()),
+    };
     let claim = Claim::new(&tool.name, tool.code_name.as_deref(), |it| {
-        camel(it) + suffix
+        camel(it) + &kind + suffix
     });
-    let key = format!("{}/{key}", tool.name);
+    let key = format!("{}/{kind}{key}", tool.name);
     in_class(Class::Signature, Claim { key, ..claim })
 }
 

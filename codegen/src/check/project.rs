@@ -9,6 +9,7 @@ use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Group, Model, Server};
 use crate::source::{Span, Spanned};
+use crate::spec::PrimitiveSpec;
 use crate::wording::quoted;
 
 pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft {
@@ -18,6 +19,8 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         services: Vec::new(),
         groups: Vec::new(),
         tools: Vec::new(),
+        prompts: Vec::new(),
+        resources: Vec::new(),
         errors: Vec::new(),
         definitions: Vec::new(),
         shapes: Default::default(),
@@ -67,7 +70,12 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
             continue;
         }
         for tool in &spec.tools {
-            seen.define("the tool", &tool.name.value, tool.name.span);
+            let what = match tool.primitive {
+                PrimitiveSpec::Tool => "the tool",
+                PrimitiveSpec::Prompt(_) => "the prompt",
+                PrimitiveSpec::Resource(_) => "the resource",
+            };
+            seen.define(what, &tool.name.value, tool.name.span);
         }
         for variable in &spec.env {
             seen.define("the variable", &variable.name, variable.span);
@@ -105,6 +113,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         bases: Default::default(),
         examples: Vec::new(),
         bindings,
+        primitives: Vec::new(),
     };
     Resolver::run(draft, imports, types, errors, tools, &unread)
 }

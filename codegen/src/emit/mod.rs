@@ -20,7 +20,7 @@ use crate::files::ExternalFiles;
 use crate::model::Model;
 pub use crate::output::{ForeignFile, Plan};
 pub use crate::sample::mock_output;
-pub use crate::schema::{description, tool_definition};
+pub use crate::schema::{description, prompt_definition, resource_definition, tool_definition};
 
 /// Everything that `generated/` holds.
 pub fn all(model: &Model) -> Artifacts {

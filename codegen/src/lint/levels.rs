@@ -22,7 +22,7 @@ impl<'a> Levels<'a> {
         let instructions = model.server.instructions.iter().map(|it| it.span);
         let others = declared.map(|it| it.ty.span).chain(instructions);
         let others = others.chain(model.errors.iter().map(|it| it.span));
-        let tools = model.tools.iter().map(|tool| (tool.span, Some(tool)));
+        let tools = model.callables().map(|tool| (tool.span, Some(tool)));
         Self {
             model,
             sections: others.map(|span| (span, None)).chain(tools).collect(),
@@ -33,8 +33,7 @@ impl<'a> Levels<'a> {
     pub fn is_ever_on(&self, code: &str) -> bool {
         let mut by_tools = self
             .model
-            .tools
-            .iter()
+            .callables()
             .filter_map(|it| level(&it.lint, code));
         level(&self.model.lint, code) != Some(LintLevel::Allow)
             || by_tools.any(|level| level != LintLevel::Allow)

@@ -89,7 +89,7 @@ pub fn run(model: &Model, more_clients: &[Client], diagnostics: &mut Vec<Diagnos
 pub(crate) fn unknown_names(model: &Model) -> Vec<Diagnostic> {
     let rules: Vec<_> = LINTS.iter().map(|rule| rule.code).collect();
     let clients = Client::ALL.map(Client::name);
-    let tools = model.tools.iter().flat_map(|tool| &tool.lint);
+    let tools = model.callables().flat_map(|tool| &tool.lint);
     let named_rules = model.lint.iter().chain(tools).map(|setting| &setting.rule);
     let named_rules = named_rules.map(|name| (name, codes::UNKNOWN_LINT, "lint", &rules[..]));
     let named_clients = model.clients.iter();

@@ -7,6 +7,7 @@
 mod error;
 mod lint;
 mod project;
+mod prompt;
 mod tool;
 mod types;
 mod variable;
@@ -14,7 +15,8 @@ mod variable;
 pub use self::error::{DeclaredError, ErrorId};
 pub use self::lint::{LintLevel, LintSetting};
 pub use self::project::{Group, Model, Server};
-pub use self::tool::{Example, Signature, Tool};
+pub use self::prompt::{Completions, Prompt, Resource};
+pub use self::tool::{Example, Primitive, Signature, Tool};
 pub(crate) use self::types::Constraints;
 pub use self::types::{
     Definition, DefinitionId, Docs, Enum, Extra, Field, Format, Kind, Member, Object, Origin,

@@ -8,8 +8,8 @@ use toolspec_core::dialect::Client;
 use toolspec_core::table::{ShapeId, SharedShape, SharedTable};
 
 use super::{
-    DeclaredError, Definition, DefinitionId, Docs, ErrorId, Field, Kind, LintSetting, Signature,
-    Tool, Type, Variable,
+    DeclaredError, Definition, DefinitionId, Docs, ErrorId, Field, Kind, LintSetting, Prompt,
+    Resource, Signature, Tool, Type, Variable,
 };
 use crate::files::ExternalFiles;
 use crate::source::Spanned;
@@ -24,10 +24,14 @@ pub struct Model {
     pub env: Vec<Variable>,
     /// The `services` sections, each with the span of its name.
     pub services: Vec<Spanned<Service>>,
-    /// The files that have tools, in path order.
+    /// The files that have tools, prompts or resources, in path order.
     pub groups: Vec<Group>,
     /// Every tool, in the order written.
     pub tools: Vec<Tool>,
+    /// Every prompt, in the order written.
+    pub prompts: Vec<Prompt>,
+    /// Every resource and resource template, in the order written.
+    pub resources: Vec<Resource>,
     /// The declared errors: its own, and the imported ones that it uses.
     pub errors: Vec<DeclaredError>,
     /// Every type that has a name in generated code.
@@ -68,7 +72,7 @@ pub struct Server {
     pub max_result_bytes: Option<u64>,
 }
 
-/// The tools of one spec file, which share a handler trait.
+/// The tools, prompts and resources of one spec file, which share a handler trait.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Group {
@@ -142,6 +146,13 @@ impl Model {
         &self.docs[shape.0]
     }
 
+    /// The tools, then what the prompts and the resources have in common with a tool.
+    pub fn callables(&self) -> impl Iterator<Item = &Tool> + Clone {
+        let prompts = self.prompts.iter().map(|it| &it.tool);
+        let resources = self.resources.iter().map(|it| &it.tool);
+        self.tools.iter().chain(prompts).chain(resources)
+    }
+
     /// The tools that clients can see.
     pub fn public_tools(&self) -> impl Iterator<Item = &Tool> {
         self.tools.iter().filter(|tool| !tool.private)
@@ -149,14 +160,16 @@ impl Model {
 
     /// Every use of a definition from outside the definitions.
     pub(crate) fn signatures_mut(&mut self) -> impl Iterator<Item = &mut Signature> {
-        let tools = self.tools.iter_mut();
+        let prompts = self.prompts.iter_mut().map(|it| &mut it.tool);
+        let resources = self.resources.iter_mut().map(|it| &mut it.tool);
+        let tools = self.tools.iter_mut().chain(prompts).chain(resources);
         let tools = tools.flat_map(|it| std::iter::once(&mut it.input).chain(&mut it.output));
         tools.chain(self.errors.iter_mut().filter_map(|it| it.data.as_mut()))
     }
 
     /// Every binding, with the span of its key.
     pub fn bindings(&self) -> impl Iterator<Item = &Spanned<Binding>> {
-        self.tools.iter().filter_map(|tool| tool.binding.as_ref())
+        self.callables().filter_map(|tool| tool.binding.as_ref())
     }
 
     /// The services that a binding sends requests to.

@@ -12,6 +12,8 @@ use crate::source::{Span, Spanned};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tool {
+    /// What it is. Only a `Prompt` or a `Resource` holds one that is not a tool itself.
+    pub primitive: Primitive,
     /// Its name on the wire.
     pub name: String,
     /// Its `renamedFrom`.
@@ -50,6 +52,29 @@ pub struct Tool {
     pub scopes: Vec<String>,
     /// Lint levels for this tool alone.
     pub lint: Vec<LintSetting>,
+}
+
+/// A kind of thing that an MCP server offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Primitive {
+    /// What a model calls.
+    Tool,
+    /// Messages that a user picks.
+    Prompt,
+    /// Content that a client reads by its URI.
+    Resource,
+}
+
+impl Primitive {
+    /// `tool`, `prompt` or `resource`.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Tool => "tool",
+            Self::Prompt => "prompt",
+            Self::Resource => "resource",
+        }
+    }
 }
 
 /// A tool's input or output.

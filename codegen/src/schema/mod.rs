@@ -3,12 +3,14 @@
 mod conjunction;
 mod document;
 mod embed;
+mod prompts;
 mod sharing;
 
 use serde_json::{Map, Value, json};
 
 pub use self::document::description;
 pub(crate) use self::document::{Document, Names};
+pub use self::prompts::{prompt_definition, resource_definition};
 pub(crate) use self::sharing::type_files_fit;
 use crate::model::{DefinitionId, Model, Side, Tool};
 
@@ -23,13 +25,7 @@ pub fn tool_definition(model: &Model, tool: &Tool) -> Value {
         input["deprecated"] = true.into();
     }
     let output = tool.output.as_ref();
-    let entries = [
-        ("name", Some(json!(tool.name))),
-        ("title", tool.docs.title.as_ref().map(|it| json!(it.value))),
-        (
-            "description",
-            document::description(&tool.docs).map(Value::from),
-        ),
+    let own = [
         ("inputSchema", Some(input)),
         (
             "outputSchema",
@@ -39,11 +35,28 @@ pub fn tool_definition(model: &Model, tool: &Tool) -> Value {
             "annotations",
             tool.annotations.as_ref().map(|it| json!(it.value)),
         ),
+    ];
+    definition(tool, own)
+}
+
+/// The keys that every definition has, around those of its `own` kind.
+fn definition(tool: &Tool, own: impl IntoIterator<Item = (&'static str, Option<Value>)>) -> Value {
+    let before = [
+        ("name", Some(json!(tool.name))),
+        ("title", tool.docs.title.as_ref().map(|it| json!(it.value))),
+        ("description", description(&tool.docs).map(Value::from)),
+    ];
+    let after = [
         ("icons", (!tool.icons.is_empty()).then(|| json!(tool.icons))),
         ("_meta", (!tool.meta.is_empty()).then(|| json!(tool.meta))),
     ];
+    present(before.into_iter().chain(own).chain(after))
+}
+
+/// An object of the entries that have a value.
+fn present(entries: impl IntoIterator<Item = (&'static str, Option<Value>)>) -> Value {
+    let entries = entries.into_iter();
     entries
-        .into_iter()
         .filter_map(|(key, value)| Some((key, value?)))
         .collect()
 }

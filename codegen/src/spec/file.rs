@@ -39,13 +39,22 @@ pub(crate) fn read(
     let (python_package, go_module) = reader.generate(&file);
     let env = reader.named(&file, "env").iter();
     let services = reader.named(&file, "services").iter();
-    let tools = reader.named(&file, "tools").iter();
+    let mut tools = Vec::new();
+    for entry in reader.named(&file, "tools") {
+        tools.push(reader.tool(entry));
+    }
+    for entry in reader.named(&file, "prompts") {
+        tools.push(reader.prompt(entry));
+    }
+    for entry in reader.named(&file, "resources") {
+        tools.push(reader.resource(entry));
+    }
     Some(FileSpec {
         server: file.get("server").map(|entry| reader.server(entry)),
         env: env.map(|entry| reader.variable(entry)).collect(),
         services: services.map(|entry| reader.service(entry)).collect(),
         service: reader.optional_text(&file, "service"),
-        tools: tools.map(|entry| reader.tool(entry)).collect(),
+        tools,
         python_package,
         go_module,
         lint: reader.lint(&file),

@@ -29,8 +29,23 @@ pub(super) fn key(entry: &Entry, keys: Keys) -> Option<(Diagnostic, Option<&'sta
         "outputSchema" | "output_schema" | "returns" | "result" if is(keys::TOOL) => {
             advice("write `output`, with the fields directly under it")
         }
+        "arguments" | "args" | "parameters" | "variables"
+            if is(keys::PROMPT) || is(keys::RESOURCE) =>
+        {
+            advice("write `input`, with the fields directly under it")
+        }
+        "template" | "text" | "content" | "prompt" if is(keys::PROMPT) => {
+            advice("write `messages: [user: TEXT]`")
+        }
+        "system" if is(keys::MESSAGE) => advice("write `user`, since MCP has no system messages"),
+        "uriTemplate" | "url" if is(keys::RESOURCE) => renamed("uri"),
+        "content" | "contents" if is(keys::RESOURCE) => renamed("text"),
+        "path" if is(keys::RESOURCE) => renamed("file"),
+        "resourceTemplates" if is(keys::FILE) => {
+            advice("put them under `resources`, with variables in the `uri`")
+        }
         "arguments" | "args" if is(keys::EXAMPLE) => renamed("input"),
-        "_meta" if is(keys::TOOL) => renamed("meta"),
+        "_meta" if keys.get("meta").is_some() => renamed("meta"),
         hint if is(keys::TOOL) && keys::ANNOTATIONS.get(hint).is_some() => {
             advice(&format!("write `annotations: {{ {hint}: true }}`"))
         }

@@ -11,8 +11,10 @@ mod form;
 pub(crate) mod habits;
 mod json_path;
 pub mod keys;
+mod media_types;
 mod paths;
 mod placeholder;
+mod prompt;
 mod reader;
 mod signature;
 mod template;
@@ -32,6 +34,7 @@ pub(crate) use enums::distinct_values;
 pub(crate) use file::read;
 pub(crate) use keys::constrained_by;
 pub(crate) use placeholder::BRACE_HELP;
+pub(crate) use prompt::{PrimitiveSpec, PromptSpec, ResourceSpec, SourceSpec, UriSpec};
 pub(crate) use template::{Role, TemplateSpec, Use};
 
 use crate::model::{Constraints, Docs, Enum, Kind, LintSetting, Server, Variable};
@@ -50,6 +53,7 @@ pub(crate) struct FileSpec {
     pub service: Option<Spanned<String>>,
     pub types: Vec<(String, TypeSpec)>,
     pub errors: Vec<ErrorSpec>,
+    /// The tools, then the prompts and the resources.
     pub tools: Vec<ToolSpec>,
     pub python_package: Option<Spanned<String>>,
     pub go_module: Option<Spanned<String>>,
@@ -59,6 +63,7 @@ pub(crate) struct FileSpec {
 
 #[derive(Debug)]
 pub(crate) struct ToolSpec {
+    pub primitive: PrimitiveSpec,
     pub name: Spanned<String>,
     pub old_names: Vec<Spanned<String>>,
     pub code_name: Option<String>,
@@ -117,6 +122,8 @@ pub(crate) struct Written {
     pub node: Option<Node>,
     pub name: Option<String>,
     pub default: Option<Node>,
+    /// Where a field says `complete: true`.
+    pub complete: Option<Span>,
     pub examples: Vec<Node>,
     /// The values of `enum` or `const`.
     pub values: Vec<Node>,

@@ -15,7 +15,6 @@ impl Reader<'_> {
     }
 
     /// The text of the file whose path is the entry's value.
-    #[expect(dead_code)]
     pub(super) fn file_text(&mut self, entry: &Entry) -> Option<String> {
         let path = self.text(entry)?;
         let text = self.files.text(&path);
@@ -23,7 +22,6 @@ impl Reader<'_> {
     }
 
     /// The bytes of the file whose path is the entry's value.
-    #[expect(dead_code)]
     pub(super) fn file_bytes(&mut self, entry: &Entry) -> Option<Vec<u8>> {
         let path = self.text(entry)?;
         let bytes = self.files.bytes(&path);

@@ -7,7 +7,7 @@ use toolspec_core::nearest;
 
 use super::keys::{self, MAX_NAME_LENGTH};
 use super::reader::{Reader, Section};
-use super::{BindingSpec, ExampleSpec, Form, ToolSpec, TypeSpec};
+use super::{BindingSpec, ExampleSpec, Form, PrimitiveSpec, ToolSpec, TypeSpec};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Span, Spanned};
@@ -26,6 +26,20 @@ impl Reader<'_> {
         for name in &old_names {
             self.tool_name(&name.value, name.span);
         }
+        ToolSpec {
+            old_names,
+            annotations: tool.filled("annotations").map(|it| self.annotations(it)),
+            ..self.callable(entry, &tool, PrimitiveSpec::Tool)
+        }
+    }
+
+    /// The keys that a prompt or a resource may share with a tool.
+    pub(super) fn callable(
+        &mut self,
+        entry: &Entry,
+        tool: &Section,
+        primitive: PrimitiveSpec,
+    ) -> ToolSpec {
         let output = match tool.filled("output") {
             Some(output) => Some(self.signature(output)),
             None => tool
@@ -35,32 +49,33 @@ impl Reader<'_> {
         let meta = tool
             .get("meta")
             .and_then(|it| self.entries(&it.value, "`meta`"));
-        let binding = self.binding(&tool);
-        let mut errors = self.texts(&tool, "errors");
+        let binding = self.binding(tool);
+        let mut errors = self.texts(tool, "errors");
         errors.extend(binding.iter().flat_map(BindingSpec::error_codes));
         ToolSpec {
             name: Spanned {
                 value: entry.key.to_string(),
                 span: entry.span,
             },
-            old_names,
-            code_name: self.code_name(&tool),
-            docs: self.docs(&tool),
-            annotations: tool.filled("annotations").map(|it| self.annotations(it)),
-            icons: self.each(&tool, "icons", Self::icon),
+            primitive,
+            old_names: Vec::new(),
+            code_name: self.code_name(tool),
+            docs: self.docs(tool),
+            annotations: None,
+            icons: self.each(tool, "icons", Self::icon),
             meta: self.json_entries(meta.unwrap_or_default()),
-            input: self.input(&tool, entry.span),
+            input: self.input(tool, entry.span),
             binding,
-            private: self.flag(&tool, "private"),
-            max_result_bytes: self.max_result_bytes(&tool),
+            private: self.flag(tool, "private"),
+            max_result_bytes: self.max_result_bytes(tool),
             errors,
-            examples: self.each(&tool, "examples", |this, it| {
+            examples: self.each(tool, "examples", |this, it| {
                 this.example(it, output.is_some())
             }),
             output,
             timeout: tool.filled("timeout").and_then(|it| self.timeout(it)),
-            scopes: self.scopes(&tool),
-            lint: self.lint(&tool),
+            scopes: self.scopes(tool),
+            lint: self.lint(tool),
         }
     }
 

@@ -39,6 +39,9 @@ impl Reader<'_> {
                 ),
             );
         }
+        let is_completed = self.flag(&section, "complete");
+        ty.written.complete =
+            (section.get("complete")).and_then(|it| is_completed.then_some(it.span));
         ty.written.default = default.map(|it| it.value.clone());
         let is_unclear = section
             .get("optional")

@@ -241,3 +241,23 @@ class SummarizeLogsOutput(OutputModel):
     """The messages that repeat most, commonest first."""
     skipped: Annotated[Array[SkippedFile], Rules(max_items=20)]
     """The first files that could not be searched."""
+
+
+class InvestigatePromptArgs(Model):
+    """The arguments of `investigate`."""
+
+    file: Annotated[str, Rules(max_length=1024)]
+    """The file, relative to the log folder."""
+    level: Level = "warn"
+    """The least severe entries to count as trouble."""
+    since: Annotated[str | None, Rules(format="date-time")] = None
+    """When the trouble began."""
+
+
+class LogTailResourceArgs(Model):
+    """The arguments of `log_tail`."""
+
+    file: Annotated[str, Rules(max_length=1024)]
+    """The file, relative to the log folder."""
+    lines: Annotated[Integer, Rules(minimum=1, maximum=1000)] = 50
+    """How many lines to read."""

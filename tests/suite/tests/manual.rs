@@ -150,3 +150,16 @@ fn specs_are_served_without_cargo_as_shown() {
     assert!(ran.stdout.contains(r#""name": "forecast""#), "{ran:?}");
     assert!(ran.stdout.contains(r#""sky": "rain""#), "{ran:?}");
 }
+
+#[test]
+fn a_prompt_and_a_resource_are_served_as_shown() {
+    let scratch = Scratch::empty("manual-prompts");
+    scratch.write("specs/desk.yaml", &blocks("docs/prompts.md", "yaml")[0]);
+    shell(&scratch, "toolspec check --deny-warnings").succeed();
+    let ran = shell(&scratch, &blocks("docs/prompts.md", "sh")[0]).succeed();
+    assert!(
+        ran.stdout.contains("the 3 oldest tickets of web"),
+        "{ran:?}"
+    );
+    assert_eq!(ran.stdout.matches("Take the oldest first.").count(), 2);
+}

@@ -84,6 +84,7 @@ impl<'a> Resolver<'a> {
 
     fn tool(&mut self, group: usize, spec: ToolSpec) {
         let tool = Tool {
+            primitive: spec.primitive.kind(),
             name: spec.name.value,
             old_names: spec.old_names,
             code_name: spec.code_name,
@@ -106,6 +107,7 @@ impl<'a> Resolver<'a> {
         };
         self.draft.model.tools.push(tool);
         self.draft.examples.push(spec.examples);
+        self.draft.primitives.push(spec.primitive);
         self.draft.bindings.tools.push(spec.binding);
     }
 

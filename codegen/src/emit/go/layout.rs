@@ -203,7 +203,7 @@ impl<'a> Layout<'a> {
 
 /// The inputs and outputs that name a type with another name.
 pub fn aliases(model: &Model) -> impl Iterator<Item = &Signature> {
-    let signatures = model.tools.iter().flat_map(Tool::signatures);
+    let signatures = model.callables().flat_map(Tool::signatures);
     signatures.filter(|it| model[it.definition].ident != it.ident)
 }
 

@@ -61,10 +61,14 @@ pub fn declarations(layout: &Layout<'_>) -> Vec<Declaration> {
         let name = layout.signature(signature);
         (
             name,
-            format!("{name} is the {role} of the tool {}.", tool.name),
+            format!(
+                "{name} is the {role} of the {} {}.",
+                tool.primitive.noun(),
+                tool.name
+            ),
         )
     };
-    let roles = layout.model.tools.iter().flat_map(|tool| {
+    let roles = layout.model.callables().flat_map(|tool| {
         let signatures = tool.signatures().zip(["input", "output"]);
         signatures.map(move |it| role(tool, it))
     });

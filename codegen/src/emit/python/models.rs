@@ -23,7 +23,7 @@ pub struct Module {
 }
 
 pub fn module(model: &Model) -> Module {
-    let signatures = || model.tools.iter().flat_map(|tool| tool.signatures());
+    let signatures = || model.callables().flat_map(|tool| tool.signatures());
     let idents = model.definitions.iter().map(|it| &it.ident);
     let idents = idents.chain(signatures().map(|it| &it.ident));
     let mut writer = Writer {
@@ -58,7 +58,7 @@ pub fn module(model: &Model) -> Module {
 
 /// What can be said of each tool's input and output, by their names.
 fn roles(model: &Model) -> HashMap<&str, String> {
-    let roles = model.tools.iter().flat_map(|tool| {
+    let roles = model.callables().flat_map(|tool| {
         let roles = ["arguments", "output"].map(|role| format!("The {role} of `{}`.", tool.name));
         tool.signatures().map(|it| it.ident.as_str()).zip(roles)
     });

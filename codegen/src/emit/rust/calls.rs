@@ -7,7 +7,7 @@ use super::methods::{Method, signature};
 use super::text::{self, code};
 
 pub fn file(methods: &[Method<'_>]) -> Vec<TokenStream> {
-    let function = |Method { tool, name }: &Method<'_>| {
+    let function = |Method { tool, name, .. }: &Method<'_>| {
         let fallback = format!("Calls {}.", code(&tool.name));
         let docs = text::docs(&tool.docs, tool.docs.text(), &fallback);
         let (args, output) = signature(tool, quote!(types), quote!(::toolspec));

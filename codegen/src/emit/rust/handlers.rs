@@ -1,84 +1,51 @@
 //! `handlers.rs`: a trait for each spec file, and the function that makes a server of them.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use serde::Serialize;
+use serde_json::json;
 
-use super::methods::{Method, signature};
-use super::text::{self, code, ident, option};
-use crate::model::{Group, Model, Signature};
+use super::methods::{Method, Owner};
+use super::text::{self, ident, option};
+use super::traits::{Trait, traits};
+use crate::model::{Model, Signature};
 use crate::schema;
 
 pub fn file(model: &Model, methods: &[Method<'_>]) -> String {
-    let groups = handled(model, methods);
+    let traits = traits(model, methods);
     // As a child of this module, `calls` gives way to an item of that name beside `include_tools!`.
     let calls_docs = text::comment(
         "Calls this server's tools from a handler, with the same caller and cancellation.",
     );
-    let imports = (!methods.is_empty()).then(|| {
-        [
-            quote!(#calls_docs #[path = "calls.rs"] pub mod calls;),
-            quote!(
-                use super::types;
-            ),
-        ]
+    let calls =
+        (!model.tools.is_empty()).then(|| quote!(#calls_docs #[path = "calls.rs"] pub mod calls;));
+    let types = (!methods.is_empty()).then(|| {
+        quote!(
+            use super::types;
+        )
     });
-    let traits = groups.iter().map(|(group, methods)| {
-        let docs = text::comment(&format!("Handles the tools of {}.", code(&group.path)));
-        let (name, methods) = (
-            ident(&group.ident),
-            methods.iter().copied().map(declaration),
-        );
-        quote!(#docs pub trait #name: Send + Sync + 'static { #(#methods)* })
-    });
-    let items = imports.into_iter().flatten().chain(traits);
-    let mut source = text::items(items.chain([server(model, &groups, methods)]).collect());
+    let items = calls
+        .into_iter()
+        .chain(types)
+        .chain(traits.iter().map(Trait::declaration));
+    let mut source = text::items(items.chain([server(model, &traits, methods)]).collect());
     let services: Vec<_> = model.used_services().collect();
     if !services.is_empty() {
         source += &json_constant("SERVICES", &services);
     }
     for method in methods {
-        let definition = schema::tool_definition(model, method.tool);
+        let (definition, data) = match method.owner {
+            Owner::Tool => (schema::tool_definition(model, method.tool), None),
+            Owner::Prompt(it) => (schema::prompt_definition(model, it), Some(json!(it.data()))),
+            Owner::Resource(it) => (schema::resource_definition(it), Some(json!(it.data()))),
+        };
         source += &json_constant(method.constant("DEFINITION"), &definition);
+        source.extend(data.map(|data| json_constant(method.constant("DATA"), &data)));
         if let Some(binding) = &method.tool.binding {
             source += &json_constant(method.constant("BINDING"), &binding.value);
         }
     }
     source
-}
-
-/// An impl of each trait for `Handlers`, whose methods answer "not implemented".
-pub fn stubs(model: &Model) -> String {
-    let methods = super::methods::methods(model);
-    let impls = handled(model, &methods)
-        .into_iter()
-        .map(|(group, methods)| {
-            let methods = methods.iter().map(|Method { tool, name }| {
-                let (args, output) = signature(tool, quote!(tools), quote!(toolspec));
-                quote! {
-                    async fn #name(&self, _args: #args, _cx: toolspec::Context)
-                        -> Result<#output, toolspec::ToolError> {
-                        Err(toolspec::ToolError::not_implemented())
-                    }
-                }
-            });
-            let name = ident(&group.ident);
-            quote!(impl tools::#name for Handlers { #(#methods)* })
-        });
-    text::items(impls.collect()).replace("    }\n    async fn", "    }\n\n    async fn")
-}
-
-/// A file's trait, and its methods.
-type Trait<'m> = (&'m Group, Vec<&'m Method<'m>>);
-
-/// The files that have tools with no binding, each with those tools.
-fn handled<'m>(model: &'m Model, methods: &'m [Method<'m>]) -> Vec<Trait<'m>> {
-    let mut traits: Vec<Trait> = model.groups.iter().map(|it| (it, Vec::new())).collect();
-    for method in methods.iter().filter(|it| it.tool.binding.is_none()) {
-        traits[method.tool.group].1.push(method);
-    }
-    traits.retain(|(_, methods)| !methods.is_empty());
-    traits
 }
 
 /// The source of a `&str` constant that holds `value` as JSON.
@@ -87,19 +54,8 @@ fn json_constant(name: impl std::fmt::Display, value: &impl Serialize) -> String
     format!("\nconst {name}: &str = {};\n", text::json(&value, 0))
 }
 
-fn declaration(Method { tool, name }: &Method<'_>) -> TokenStream {
-    let fallback = format!("Handles {}.", code(&tool.name));
-    let docs = text::docs(&tool.docs, tool.docs.text(), &fallback);
-    let (args, output) = signature(tool, quote!(types), quote!(::toolspec));
-    quote! {
-        #docs
-        fn #name(&self, args: #args, cx: ::toolspec::Context)
-            -> impl ::std::future::Future<Output = Result<#output, ::toolspec::ToolError>> + Send;
-    }
-}
-
 fn server(model: &Model, traits: &[Trait<'_>], methods: &[Method<'_>]) -> TokenStream {
-    let names = traits.iter().map(|(group, _)| ident(&group.ident));
+    let names = traits.iter().map(|it| ident(&it.group.ident));
     let (bounds, docs) = match traits {
         [] => (
             quote!(Send + Sync + 'static),
@@ -149,19 +105,21 @@ fn server(model: &Model, traits: &[Trait<'_>], methods: &[Method<'_>]) -> TokenS
     }
 }
 
-/// The statements that add a tool to the server.
+/// The statements that add a tool, a prompt or a resource to the server.
 fn route(model: &Model, method: &Method<'_>) -> TokenStream {
-    let (Method { tool, name }, spec) = (method, tool_spec(method));
+    let (Method { tool, name, .. }, spec) = (method, tool_spec(method));
+    let group = ident(&model.groups[tool.group].ident);
+    let shape = |signature: &Signature| {
+        let name = ident(&signature.ident);
+        quote!(<types::#name as ::toolspec::SpecType>::SHAPE)
+    };
+    let (input, output) = (shape(&tool.input), option(tool.output.as_ref().map(shape)));
     let add = if tool.binding.is_some() {
-        let shape = |signature: &Signature| {
-            let name = ident(&signature.ident);
-            quote!(<types::#name as ::toolspec::SpecType>::SHAPE)
-        };
-        let (input, output) = (shape(&tool.input), option(tool.output.as_ref().map(shape)));
         let binding = method.constant("BINDING");
         quote!(server.bound_tool(#spec, #input, #output, #binding))
+    } else if !method.has_handler() {
+        quote!(server.unhandled(#spec, #input, #output))
     } else {
-        let group = ident(&model.groups[tool.group].ident);
         quote! {
             server.tool(#spec, |handlers, args, cx| async move {
                 #group::#name(&*handlers, args, cx).await
@@ -174,7 +132,27 @@ fn route(model: &Model, method: &Method<'_>) -> TokenStream {
         let bytes = text::number(u32::try_from(bytes).unwrap_or(u32::MAX));
         quote!(let server = server.max_result_bytes(#bytes);)
     });
-    quote!(let server = #add; #private #limit)
+    let conversion = conversion(method, &group);
+    quote!(let server = #add; #private #limit #conversion)
+}
+
+/// The statement that makes a prompt or a resource of the tool that was added last.
+fn conversion(method: &Method<'_>, group: &Ident) -> Option<TokenStream> {
+    let into = match method.owner {
+        Owner::Tool => return None,
+        Owner::Prompt(_) => quote!(into_prompt),
+        Owner::Resource(_) => quote!(into_resource),
+    };
+    let completers = method.completers.iter().map(|(field, name)| {
+        let field = text::string(field);
+        quote! {
+            (#field, |handlers, typed, cx| Box::pin(async move {
+                #group::#name(&*handlers, typed, cx).await
+            }))
+        }
+    });
+    let data = method.constant("DATA");
+    Some(quote!(let server = server.#into(#data, &[#(#completers),*]);))
 }
 
 fn tool_spec(method: &Method<'_>) -> TokenStream {

@@ -9,6 +9,7 @@ mod methods;
 mod names;
 mod shapes;
 mod text;
+mod traits;
 mod types;
 mod variables;
 mod wire;
@@ -18,8 +19,8 @@ use quote::quote;
 use toolspec_core::binding::Upstream;
 use toolspec_core::table::Limits;
 
-pub use self::handlers::stubs;
 use self::names::RustNames;
+pub use self::traits::stubs;
 use super::Artifacts;
 use crate::graph;
 use crate::model::Model;
@@ -37,8 +38,9 @@ pub fn emit(model: &Model, artifacts: &mut Artifacts) {
         ("shapes", text::items(shapes::file(&rust))),
         ("wire", wire::file(&rust)),
     ];
-    if !methods.is_empty() {
-        files.push(("calls", text::items(calls::file(&methods))));
+    if !model.tools.is_empty() {
+        let of_tools = &methods[..model.tools.len()];
+        files.push(("calls", text::items(calls::file(of_tools))));
     }
     if !model.env.is_empty() {
         files.push(("variables", text::items(variables::file(model))));

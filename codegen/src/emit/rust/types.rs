@@ -12,7 +12,7 @@ pub fn file(rust: &RustNames<'_>) -> Vec<TokenStream> {
     let model = rust.model;
     let mut roles = vec![None; model.definitions.len()];
     let mut aliases = Vec::new();
-    for tool in &model.tools {
+    for tool in model.callables() {
         for (signature, role) in tool.signatures().zip(["arguments", "result"]) {
             let role = format!("The {role} of {}.", code(&tool.name));
             if signature.ident == model[signature.definition].ident {

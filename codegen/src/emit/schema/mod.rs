@@ -1,11 +1,14 @@
-//! The published schemas: `tools.json` and `schema/`.
+//! The published schemas: `tools.json`, `prompts.json`, `resources.json` and `schema/`.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::Artifacts;
 use crate::model::{Model, Side};
 use crate::naming::{self, Claim};
-use crate::schema::{Document, Names, Schema, tool_definition, type_files_fit};
+use crate::schema::{
+    Document, Names, Schema, prompt_definition, resource_definition, tool_definition,
+    type_files_fit,
+};
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 
@@ -20,6 +23,23 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
         "tools.json".to_owned(),
         Map::from_iter([("tools".to_owned(), tools.into())]).into(),
     );
+    if !model.prompts.is_empty() {
+        let prompts = model.prompts.iter().map(|it| prompt_definition(model, it));
+        write(
+            "prompts.json".to_owned(),
+            json!({ "prompts": Value::from_iter(prompts) }),
+        );
+    }
+    if !model.resources.is_empty() {
+        let [resources, templates] = [true, false].map(|is_exact| {
+            let listed = (model.resources.iter()).filter(|it| it.uri.value.is_exact() == is_exact);
+            Value::from_iter(listed.map(resource_definition))
+        });
+        write(
+            "resources.json".to_owned(),
+            json!({ "resources": resources, "resourceTemplates": templates }),
+        );
+    }
     let names: Vec<&str> = model.tools.iter().map(|it| &*it.name).collect();
     for (tool, stem) in model.tools.iter().zip(file_stems(&names)) {
         let sides = [("input", Side::Input), ("output", Side::Output)];

@@ -29,7 +29,7 @@ tools:
 };
 
 fn check(&Subject { model, .. }: &Subject) -> Vec<Finding> {
-    let used: HashSet<&ErrorId> = model.tools.iter().flat_map(|it| &it.errors).collect();
+    let used: HashSet<&ErrorId> = model.callables().flat_map(|it| &it.errors).collect();
     let finding = |(index, error): (usize, &DeclaredError)| {
         (!model.tools.is_empty() && !used.contains(&ErrorId(index))).then(|| {
             let message = format!("no tool lists the error {}", quoted(&error.code));

@@ -30,7 +30,7 @@ tools:
 };
 
 fn check(&Subject { model, .. }: &Subject) -> Vec<Finding> {
-    let signatures = model.tools.iter().flat_map(Tool::signatures);
+    let signatures = model.callables().flat_map(Tool::signatures);
     let has_users = signatures.clone().next().is_some();
     let signatures = signatures.chain(model.errors.iter().flat_map(|error| &error.data));
     let used = reachable(model, signatures.map(|signature| signature.definition));

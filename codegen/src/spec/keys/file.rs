@@ -5,6 +5,7 @@ use super::Holds::{
 };
 use super::binding::{SERVICE, VARIABLE};
 use super::error::ERROR;
+use super::prompt::{PROMPT, RESOURCE};
 use super::tool::TOOL;
 use super::{Keys, Others, key};
 use crate::model::LintLevel;
@@ -50,6 +51,16 @@ pub const FILE: Keys = Keys {
             "tools",
             Map(&Section(&TOOL)),
             "Tools by name, in the order that clients see them.",
+        ),
+        key(
+            "prompts",
+            Map(&Section(&PROMPT)),
+            "Prompts by name: messages that a user picks.",
+        ),
+        key(
+            "resources",
+            Map(&Section(&RESOURCE)),
+            "Resources by name: content that a client reads by its URI.",
         ),
         key(
             "generate",

@@ -4,6 +4,7 @@
 mod binding;
 mod error;
 mod file;
+mod prompt;
 mod tool;
 mod types;
 
@@ -13,6 +14,7 @@ pub(crate) use binding::{
 };
 pub use error::ERROR;
 pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, is_line};
+pub(crate) use prompt::{ATTACHMENT, AUDIENCES, MESSAGE, PROMPT, RESOURCE, RESOURCE_ANNOTATIONS};
 pub use tool::{ANNOTATIONS, EXAMPLE, ICON, THEMES, TOOL, is_icon_uri, is_tool_name};
 pub(crate) use types::constrained_by;
 pub use types::{BUILT_IN_TYPES, RUST, TYPE};

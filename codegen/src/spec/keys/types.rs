@@ -37,6 +37,12 @@ pub const TYPE: Keys = Keys {
             "The field's old names, which an input may still use.",
         )
         .field_only(),
+        key(
+            "complete",
+            Flag,
+            "In a prompt or a resource, a handler suggests this field's values.",
+        )
+        .field_only(),
         key("nullable", Flag, "Null is accepted too."),
         key(
             "examples",

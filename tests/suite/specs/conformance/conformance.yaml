@@ -1,4 +1,4 @@
-# The tools that the official conformance suite asks for, under the names that it gives them.
+# The tools, prompts and resources that the official conformance suite asks for, under the names that it gives them.
 toolspec: 1
 server: { name: conformance, version: 1.0.0 }
 lint: { missing-description: allow, missing-example: allow, missing-unit: allow, unused-type: allow }
@@ -8,6 +8,8 @@ types:
     properties: { username: string, email: string }
   Name:
     properties: { name: string }
+  Topic:
+    properties: { context: string }
   Color:
     properties: { color: string }
   Confirmation:
@@ -77,3 +79,33 @@ tools:
   test_input_required_result_request_state: { description: Asks for confirmation. }
   test_input_required_result_tampered_state: { description: Asks for confirmation. }
   test_input_required_result_multi_round: { description: Asks two questions in turn. }
+
+prompts:
+  test_simple_prompt:
+    description: Has one message.
+    messages: [user: Say something.]
+  test_prompt_with_arguments:
+    description: Repeats its arguments.
+    input:
+      arg1: { type: string, examples: [test, tested] }
+      arg2: string
+    messages: [user: "First {arg1}, then {arg2}."]
+  test_prompt_with_embedded_resource:
+    description: Embeds a resource.
+    input: { resourceUri: string }
+    messages: [user: { resource: "{resourceUri}" }]
+  test_prompt_with_image:
+    description: Shows an image.
+    messages: [user: { file: pixel.png }]
+  test_input_required_result_prompt: { description: Asks the user. }
+
+resources:
+  static_text: { description: Text., uri: "test://static-text", text: Some text. }
+  static_binary: { description: An image., uri: "test://static-binary", file: pixel.png }
+  example: { description: Text to embed., uri: "test://example-resource", text: Embedded text. }
+  watched: { description: Text to subscribe to., uri: "test://watched-resource", text: Watched text. }
+  data:
+    description: A template.
+    uri: test://template/{id}/data
+    input: { id: string }
+    text: The data of {id}.

@@ -8,6 +8,7 @@ mod faults;
 mod guards;
 mod issuer;
 mod nesting;
+mod prompts;
 mod protocol;
 mod scopes;
 mod sessions;

@@ -31,7 +31,7 @@ fn tool(name: &str) -> Request {
 }
 
 /// The status, and then the scopes that the challenge names.
-fn challenge(server: &Running, request: &Request) -> String {
+pub fn challenge(server: &Running, request: &Request) -> String {
     let response = server.send(request);
     let header = response.header("www-authenticate").unwrap_or_default();
     match header.split_once(r#", scope=""#) {
@@ -40,7 +40,7 @@ fn challenge(server: &Running, request: &Request) -> String {
     }
 }
 
-fn supported(server: &Running) -> Value {
+pub fn supported(server: &Running) -> Value {
     let metadata = request("GET /.well-known/oauth-protected-resource");
     server.send(&metadata).message()["scopes_supported"].take()
 }

@@ -1,8 +1,8 @@
-//! The tools that come from specs.
+//! The handlers for the specs.
 
 use std::fmt::Debug;
 
-use toolspec::{Content, Context, SpecType, ToolError};
+use toolspec::{Content, Context, Messages, SpecType, ToolError};
 
 use crate::tools::*;
 
@@ -130,5 +130,13 @@ impl ConformanceTools for Handlers {
     ) -> Reply {
         let name = ask::<Name>(&cx, "step1", "Your name?").await?;
         Ok(name.and(ask::<Color>(&cx, "step2", "Your colour?").await?))
+    }
+
+    async fn prompt_test_input_required_result_prompt(
+        &self,
+        _: TestInputRequiredResultPromptPromptArgs,
+        cx: Context,
+    ) -> Result<Messages, ToolError> {
+        Ok(Messages::new().user(ask::<Topic>(&cx, "user_context", "What about?").await?))
     }
 }

@@ -1,0 +1,3 @@
+toolspec: 1
+resources:
+  ticket: { uri: "tickets://{id}", input: { id: integer, project: string } }
