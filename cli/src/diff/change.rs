@@ -64,6 +64,8 @@ pub enum Code {
     ScopeRemoved,
     NotReadOnly,
     SettingChanged,
+    BindingChanged,
+    VariableChanged,
     Renamed,
     TextChanged,
 }

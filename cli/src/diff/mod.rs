@@ -3,8 +3,9 @@
 //! A change is safe when all that one side sends is taken by the other: old arguments by the new
 //! server, and new results by old readers. `graph` proves that, or finds the mismatches, and `witness`
 //! looks for a call that shows each. `reading` finds the values that are accepted but read as
-//! something else. `headers`, `settings` and `notes` list what changed besides.
+//! something else. `headers`, `settings`, `bindings` and `notes` list what changed besides.
 
+mod bindings;
 mod bounds;
 mod change;
 mod choice;

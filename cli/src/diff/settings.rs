@@ -2,6 +2,7 @@
 
 use toolspec_codegen::model::sample::Slot;
 use toolspec_codegen::model::{Model, Server, Side, Tool};
+use toolspec_core::binding::{DEFAULT_MAX_RESULT_BYTES, DEFAULT_TIMEOUT};
 
 use super::change::{Change, Code, difference, entry_changes, quoted};
 use super::notes::texts;
@@ -65,17 +66,31 @@ pub fn unpublished(models: [&Model; 2], tools @ [old, new]: [&Tool; 2]) -> Vec<C
         );
     }
     let timeouts = tools.map(|it| it.timeout.map(|it| format!("{it:?}")));
-    let is_shorter = (new.timeout).is_some_and(|new| old.timeout.is_none_or(|old| new < old));
+    // A team may move a tool from a handler to a binding, whose own limits then break nothing.
+    let is_newly_bound = old.binding.is_none() && new.binding.is_some();
+    let old_timeout = old.timeout.or(is_newly_bound.then_some(DEFAULT_TIMEOUT));
+    let is_shorter = is_tighter(old_timeout, new.timeout);
     note(
         Code::SettingChanged,
         difference("timeout", timeouts),
         is_shorter,
+    );
+    let old_size = (old.max_result_bytes).or(is_newly_bound.then_some(DEFAULT_MAX_RESULT_BYTES));
+    note(
+        Code::SettingChanged,
+        difference("maxResultBytes", tools.map(|it| it.max_result_bytes)),
+        is_tighter(old_size, new.max_result_bytes),
     );
     let names = tools.map(|it| it.code_name.as_ref());
     note(Code::Renamed, difference("name", names), false);
     let traits = [0, 1].map(|at| Some(&models[at].groups[tools[at].group].ident));
     note(Code::Renamed, difference("trait", traits), false);
     changes
+}
+
+/// Whether a limit was added or lowered.
+fn is_tighter<T: Ord>(old: Option<T>, new: Option<T>) -> bool {
+    new.is_some_and(|new| old.is_none_or(|old| new < old))
 }
 
 /// The keys that repair starts or stops removing from one tool's calls. It spares a tool's own fields.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use toolspec_codegen::emit::published;
 use toolspec_codegen::model::{Model, Side, Signature, Tool};
 
 use super::change::{Change, Code, difference};
@@ -13,7 +14,7 @@ use super::reading::Reading;
 use super::unchanged::Unchanged;
 use super::version::Version;
 use super::walk::Walk;
-use super::{settings, witness};
+use super::{bindings, settings, witness};
 
 /// How much of two versions can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +27,12 @@ pub enum Extent {
 
 /// Every change from `old` to `new`, tool by tool.
 pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
+    let behind_the_tools = match extent {
+        Extent::Specs => bindings::compare([old, new]),
+        Extent::Published => Vec::new(),
+    };
+    // To callers, a private tool does not exist.
+    let (old, new) = (&*published(old), &*published(new));
     let unchanged = Unchanged::new([old, new]);
     let versions = [true, false].map(|is_old| Version::new(&unchanged, is_old));
     let mut comparison = Comparison {
@@ -64,6 +71,7 @@ pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
     // Breaking changes come first, so a change that is found twice stays breaking.
     let mut seen = HashSet::new();
     let mut changes = comparison.changes;
+    changes.extend(behind_the_tools);
     changes.retain(|it| {
         seen.insert((
             it.tool.clone(),

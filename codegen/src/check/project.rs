@@ -1,6 +1,6 @@
 //! Gathers the files into one draft, where each name and setting has one definition.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::binding::Bindings;
 use super::resolve::{Imports, Resolver};
@@ -37,6 +37,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
     };
     let (mut types, mut tools, mut unread) = (Vec::new(), Vec::new(), Vec::new());
     let mut bindings = Bindings::default();
+    let mut named_variables = HashSet::new();
     let (mut errors, mut imports) = (Vec::new(), Imports::default());
     for Input { path, spec } in files {
         let Ok(spec) = spec.map_err(|text| unread.push(text)) else {
@@ -84,6 +85,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
             seen.define("the service", &service.name.value, service.name.span);
         }
         model.env.extend(spec.env);
+        named_variables.extend(spec.named_variables);
         bindings.services.extend(spec.services);
         let file_service = spec.service.map(|it| (it.span.file, it));
         bindings.file_services.extend(file_service);
@@ -102,6 +104,9 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
                 ident: String::new(),
             });
         }
+    }
+    for variable in &mut model.env {
+        variable.is_in_template = named_variables.contains(&variable.name);
     }
     bindings.has_unread_files = !unread.is_empty();
     let draft = Draft {

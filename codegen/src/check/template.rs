@@ -226,8 +226,12 @@ impl<'a> Templates<'a> {
             error(format!("{message}, did you mean {}?", quoted(meant)))
         } else if depth > 0 && (1..=MAX_LISTED).contains(&fields.len()) {
             error(message).help(format!("its fields are {}", listed(names())))
+        } else if matches!(path[depth], Key::Index(_)) {
+            error(message).help("an index follows a list, and counts from 0")
         } else if depth > 0 {
             error(message).help("a name that has a dot in it is written `{['a.b']}`")
+        } else if used.role == Role::Condition {
+            error(message).help("add it to `input`")
         } else {
             error(message).help(format!("add it to `input`; or {BRACE_HELP}"))
         })

@@ -22,6 +22,8 @@ impl<'a> Levels<'a> {
         let instructions = model.server.instructions.iter().map(|it| it.span);
         let others = declared.map(|it| it.ty.span).chain(instructions);
         let others = others.chain(model.errors.iter().map(|it| it.span));
+        let others = others.chain(model.env.iter().map(|it| it.span));
+        let others = others.chain(model.services.iter().map(|it| it.span));
         let tools = model.callables().map(|tool| (tool.span, Some(tool)));
         Self {
             model,

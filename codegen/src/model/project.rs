@@ -167,6 +167,11 @@ impl Model {
         tools.chain(self.errors.iter_mut().filter_map(|it| it.data.as_mut()))
     }
 
+    /// Whether a Rust server needs code of its author's.
+    pub fn has_handlers(&self) -> bool {
+        self.tools.iter().any(|tool| tool.binding.is_none())
+    }
+
     /// Every binding, with the span of its key.
     pub fn bindings(&self) -> impl Iterator<Item = &Spanned<Binding>> {
         self.callables().filter_map(|tool| tool.binding.as_ref())

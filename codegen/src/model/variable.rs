@@ -18,6 +18,8 @@ pub struct Variable {
     pub optional: bool,
     /// Whether its value is masked.
     pub secret: bool,
+    /// Whether a template names it.
+    pub(crate) is_in_template: bool,
 }
 
 impl Variable {

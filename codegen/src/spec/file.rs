@@ -21,7 +21,11 @@ pub(crate) fn read(
     files: &mut dyn NamedFiles,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<FileSpec> {
-    let mut reader = Reader { diagnostics, files };
+    let mut reader = Reader {
+        diagnostics,
+        files,
+        named_variables: Vec::new(),
+    };
     reader.version(root)?;
     let file = reader.section(root, keys::FILE);
     let types = reader.named(&file, "types").iter();
@@ -59,6 +63,7 @@ pub(crate) fn read(
         go_module,
         lint: reader.lint(&file),
         clients: reader.texts(&file, "clients"),
+        named_variables: reader.named_variables,
         ..importable
     })
 }

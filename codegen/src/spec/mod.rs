@@ -49,6 +49,8 @@ pub(crate) struct FileSpec {
     pub lacks_an_import: bool,
     pub server: Option<Spanned<Server>>,
     pub env: Vec<Variable>,
+    /// The variables that its templates name.
+    pub named_variables: Vec<String>,
     pub services: Vec<ServiceSpec>,
     pub service: Option<Spanned<String>>,
     pub types: Vec<(String, TypeSpec)>,

@@ -16,6 +16,8 @@ use crate::yaml::{Entry, Node};
 pub(super) struct Reader<'a> {
     pub diagnostics: &'a mut Vec<Diagnostic>,
     pub files: &'a mut dyn NamedFiles,
+    /// The variables that the file's templates name.
+    pub named_variables: Vec<String>,
 }
 
 /// A map, sorted into the keys that its place knows.

@@ -264,6 +264,9 @@ impl<'a, 'r> Walk<'a, 'r> {
 
     fn placeholder(&mut self, text: &str, span: Span, role: Role) -> Option<Placeholder> {
         let placeholder = self.reader.ok(placeholder::parse(text, span))?;
+        if let Placeholder::Env(name) = &placeholder {
+            self.reader.named_variables.push(name.clone());
+        }
         self.uses.push(Use {
             placeholder: placeholder.clone(),
             span,

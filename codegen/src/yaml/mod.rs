@@ -4,6 +4,7 @@
 //! converted until a later stage says what it expects.
 
 mod mistakes;
+mod origin;
 mod parse;
 mod scalar;
 
@@ -85,12 +86,8 @@ impl Node {
 
     /// Where a part of its text was written, or else where it all was.
     pub fn span_of(&self, part: Range<usize>) -> Span {
-        match self.scalar().and_then(|it| it.offset) {
-            Some(offset) => Span {
-                start: offset + part.start,
-                end: offset + part.end,
-                ..self.span
-            },
+        match self.scalar().and_then(|it| it.origin.locate(part)) {
+            Some(Range { start, end }) => Span { start, end, ..self.span },
             None => self.span,
         }
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use granit_parser::{Event, Marker, Parser, StrInput, StructureStyle, Tag};
 
 use super::mistakes::{explain, syntax, too_deep, unquoted_comma};
+use super::origin::Origin;
 use super::{Content, Entry, MAX_DEPTH, Node, Scalar};
 use crate::codes;
 use crate::diagnostic::Diagnostic;
@@ -65,7 +66,7 @@ impl<'a> Builder<'a> {
             content: Content::Scalar(Scalar {
                 text: "".into(),
                 plain: true,
-                offset: None,
+                origin: Origin::Unknown,
             }),
         };
         loop {
@@ -106,10 +107,8 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, .. } => {
                 let bytes = value.len();
                 self.grow(Size { nodes: 1, bytes }, depth, span)?;
-                let offset = span.start + usize::from(!style.is_plain());
-                let written = self.text.get(offset..span.end);
                 Content::Scalar(Scalar {
-                    offset: written.filter(|it| it.starts_with(&*value)).map(|_| offset),
+                    origin: Origin::new(&value, &self.text[span.start..span.end], span.start),
                     text: if style.is_omitted() { "" } else { &*value }.into(),
                     plain: style.is_plain() && !is_text,
                 })

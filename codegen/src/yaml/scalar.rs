@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Number, Value};
 
+use super::origin::Origin;
 use crate::json::JsonTypes;
 
 #[derive(Clone, Debug)]
@@ -11,8 +12,7 @@ pub(crate) struct Scalar {
     pub text: Rc<str>,
     /// Written with no quotes, so that it may be something other than text.
     pub plain: bool,
-    /// Where the file has `text` as it is. An escape or a folded line leaves no such place.
-    pub offset: Option<usize>,
+    pub origin: Origin,
 }
 
 /// What can stand where a scalar was written.
@@ -95,11 +95,11 @@ mod tests {
 
     fn read(text: &str, expect: Expect) -> Option<Value> {
         let (text, plain) = (text.into(), true);
-        let offset = None;
+        let origin = Origin::Unknown;
         Scalar {
             text,
             plain,
-            offset,
+            origin,
         }
         .to_json(expect)
     }

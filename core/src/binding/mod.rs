@@ -7,6 +7,8 @@ mod command;
 mod http;
 mod response;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::json::is_default;
@@ -18,6 +20,12 @@ pub use self::http::{
 pub use self::response::{
     DeclaredError, Failure, Keep, Parse, Part, Path, Response, Scalar, Selector, Trigger,
 };
+
+/// How long a bound call may run, unless the spec says.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// The size of a bound call's largest result, unless the spec says. Clients let a model read about
+/// this much.
+pub const DEFAULT_MAX_RESULT_BYTES: u64 = 100_000;
 
 /// How a tool is answered with no handler.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,9 +10,10 @@ mod services;
 mod unbound;
 
 use std::collections::HashMap;
-use std::time::Duration;
 
-use toolspec_core::binding::{Binding, Failure, Upstream};
+use toolspec_core::binding::{
+    Binding, DEFAULT_MAX_RESULT_BYTES, DEFAULT_TIMEOUT, Failure, Upstream,
+};
 
 use super::template::Templates;
 use super::{Draft, TypesOf};
@@ -20,9 +21,6 @@ use crate::model::DefinitionId;
 use crate::source::Spanned;
 use crate::spec::{BindingSpec, ServiceSpec, UpstreamSpec};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-/// About what clients let a model read.
-const DEFAULT_MAX_RESULT_BYTES: u64 = 100_000;
 const IDEMPOTENT_METHODS: [&str; 7] = ["GET", "HEAD", "PUT", "DELETE", "OPTIONS", "TRACE", "QUERY"];
 
 /// What the files say of bindings, until it is checked.

@@ -1,5 +1,7 @@
 //! Keeps a call's arguments out of code: scripts, and the programs that other programs run.
 
+use std::collections::HashSet;
+
 use toolspec_core::template::{Piece, Placeholder, Template, as_text};
 
 use super::interpreters::{Interpreter, UNKNOWN, Word, program_name};
@@ -96,6 +98,10 @@ pub(super) fn check(templates: &mut Templates, command: &CommandSpec) {
         line.mistakes
             .extend(spliced.map(|it| in_script(it, &name, interpreter.fix)));
     }
+    // `${HOME}` in a script names no argument, which was reported with its own fix.
+    let reported = templates.diagnostics.iter();
+    let unknown: HashSet<_> = reported.filter(|it| it.code == codes::UNKNOWN_PLACEHOLDER).map(|it| it.span).collect();
+    line.mistakes.retain(|it| !unknown.contains(&it.span));
     templates.diagnostics.extend(line.mistakes);
 }
 

@@ -49,7 +49,7 @@ pub struct Server {
 }
 
 /// What the handlers' interface says of a bound tool.
-const BOUND: &str = "The spec binds this tool, but Go runs no bindings: it needs a handler here.";
+const BOUND: &str = "This bound tool needs a handler here, since Go runs no bindings.";
 
 /// The most milliseconds that a `time.Duration` holds.
 const LONGEST_TIMEOUT: u128 = i64::MAX as u128 / 1_000_000;

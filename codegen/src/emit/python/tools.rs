@@ -11,8 +11,7 @@ use crate::model::{Kind, Model, Presence, Signature, Tool};
 use crate::schema::tool_definition;
 
 /// What the handlers' interface says of a bound tool.
-const BOUND: &str =
-    "The spec binds this tool, but Python runs no bindings: it needs a handler here.";
+const BOUND: &str = "This bound tool needs a handler here, since Python runs no bindings.";
 
 /// `tools.json`, which an installed package must carry itself.
 pub fn definitions(model: &Model) -> String {

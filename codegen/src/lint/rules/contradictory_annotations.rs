@@ -1,3 +1,5 @@
+use toolspec_core::binding::Upstream;
+
 use crate::lint::{Check, Finding, Lint};
 use crate::model::Tool;
 use crate::naming;
@@ -5,7 +7,7 @@ use crate::wording::quoted;
 
 pub const LINT: Lint = Lint {
     code: "contradictory-annotations",
-    summary: "A read-only tool is also marked destructive, or is named for deleting.",
+    summary: "A read-only tool is also marked destructive, is named for deleting, or is bound to DELETE, PUT or PATCH.",
     reason: "\
 Clients run a read-only tool without asking, and do not look at `destructiveHint` when they do. If
 the wrong hint is the one believed, data is lost with nobody's approval.",
@@ -32,7 +34,13 @@ fn check(tool: &Tool) -> Option<Finding> {
         Some(verb @ ("delete" | "destroy" | "erase" | "purge")) => {
             format!("\"{verb}\" in its name")
         }
-        _ => return None,
+        _ => match &tool.binding.as_ref()?.value.upstream {
+            // Searches and GraphQL queries use POST.
+            Upstream::Http(http) if ["DELETE", "PUT", "PATCH"].contains(&&*http.method) => {
+                format!("the method {}", http.method)
+            }
+            _ => return None,
+        },
     };
     let message = format!("{} has both `readOnlyHint` and {and}", quoted(&tool.name));
     let help = "keep `readOnlyHint: true` only if the tool changes nothing";

@@ -1,14 +1,14 @@
 use crate::lint::field::FieldView;
 use crate::lint::{Check, Finding, Lint, Subject};
-use crate::model::{Kind, Tool};
+use crate::model::{Kind, Tool, Variable};
 use crate::wording::quoted;
 
 pub const LINT: Lint = Lint {
     code: "missing-description",
-    summary: "A tool or a field has no description.",
+    summary: "A tool, a field or a variable has no description.",
     reason: "\
 A model chooses a tool, and fills in its fields, from their descriptions. With only a name to go by,
-it guesses.
+it guesses. A variable's description is what a server prints when the variable is missing.
 
 A field needs no description of its own when its named type or its items have one, or when it has
 just one possible value, as a union's tag does.",
@@ -31,6 +31,7 @@ tools:
         let tools = subject.model.tools.iter().filter_map(tool);
         tools
             .chain(subject.fields().iter().filter_map(field))
+            .chain(subject.model.env.iter().filter_map(variable))
             .collect()
     }),
 };
@@ -43,6 +44,18 @@ fn tool(tool: &Tool) -> Option<Finding> {
             let message = format!("the tool {} has no description", quoted(&tool.name));
             Finding::new(tool.span, message, "say what it does, and when to use it")
         })
+}
+
+fn variable(variable: &Variable) -> Option<Finding> {
+    let description = variable.description.as_deref().unwrap_or_default();
+    description.trim().is_empty().then(|| {
+        let message = format!("the variable {} has no description", quoted(&variable.name));
+        Finding::new(
+            variable.span,
+            message,
+            "say what to set it to, and where to get that",
+        )
+    })
 }
 
 fn field(view: &FieldView) -> Option<Finding> {

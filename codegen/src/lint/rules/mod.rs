@@ -1,5 +1,6 @@
 //! The rules, one to a file.
 
+mod argument_in_code;
 mod client_count;
 mod client_key;
 mod client_keyword;
@@ -10,6 +11,7 @@ mod context_budget;
 mod contradictory_annotations;
 mod default_in_prose;
 mod enum_in_prose;
+mod exposed_secret;
 mod foreign_pattern;
 mod hidden_text;
 mod missing_description;
@@ -21,7 +23,9 @@ mod tool_name_case;
 mod unknown_format;
 mod unportable_pattern;
 mod unused_error;
+mod unused_service;
 mod unused_type;
+mod unused_variable;
 
 /// Every rule, in the order of the manual.
 pub static LINTS: &[&super::Lint] = &[
@@ -35,6 +39,10 @@ pub static LINTS: &[&super::Lint] = &[
     &hidden_text::LINT,
     &unused_type::LINT,
     &unused_error::LINT,
+    &unused_service::LINT,
+    &unused_variable::LINT,
+    &exposed_secret::LINT,
+    &argument_in_code::LINT,
     &contradictory_annotations::LINT,
     &context_budget::LINT,
     &unknown_format::LINT,

@@ -49,7 +49,10 @@ impl Reader<'_> {
             let method = self.required(&section, "method", entry.span);
             let method = method.and_then(|it| self.word(it, keys::METHODS));
             let path = self.required(&section, "path", entry.span);
-            let path = path.and_then(|it| self.text(it).map(|_| &it.value));
+            let path = path.and_then(|entry| match placeholder::unquoted(&entry.value) {
+                Some(mistake) => self.ok(Err(mistake)),
+                None => self.text(entry).map(|_| &entry.value),
+            });
             (section, method, path.map(|it| self.path(it, 0)))
         } else {
             let (method, start) = self.request_line(&entry.value)?;

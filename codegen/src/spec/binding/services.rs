@@ -73,6 +73,7 @@ impl Reader<'_> {
             default: self.optional_text(&section, "default").map(|it| it.value),
             optional: self.flag(&section, "optional"),
             secret: self.flag(&section, "secret"),
+            is_in_template: false,
         }
     }
 

@@ -1,0 +1,4 @@
+toolspec: 1
+tools:
+  list_tickets:
+    http: GET /tickets
