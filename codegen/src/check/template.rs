@@ -15,8 +15,8 @@ use crate::source::Span;
 use crate::spec::{BRACE_HELP, Role, TemplateSpec, Use};
 use crate::wording::{listed, quoted};
 
-/// A suggestion looks at every name, so only this many of one owner's mistakes get one.
-const MAX_SUGGESTIONS: usize = 20;
+/// A suggestion looks at every name, so only the first mistakes get one.
+const MAX_SUGGESTIONS: usize = 50;
 /// The most names that a message lists.
 const MAX_LISTED: usize = 12;
 
@@ -202,6 +202,7 @@ impl<'a> Templates<'a> {
         };
         let reached = self.follow(path).err()?;
         let depth = reached.as_ref().map_or(0, |it| it.0);
+        let reached = reached.filter(|_| self.may_suggest());
         let fields = reached.map(|it| it.1.fields()).unwrap_or_default();
         let names = || fields.iter().map(|it| it.name.as_str());
         let message = match (depth, &path[depth]) {
@@ -271,8 +272,11 @@ impl<'a> Templates<'a> {
         name: &str,
         names: impl IntoIterator<Item = &'n str>,
     ) -> Option<&'n str> {
-        let reported = self.diagnostics.len() + self.draft.diagnostics.len();
-        (reported < MAX_SUGGESTIONS).then(|| nearest(name, names))?
+        self.may_suggest().then(|| nearest(name, names))?
+    }
+
+    fn may_suggest(&self) -> bool {
+        self.diagnostics.len() + self.draft.diagnostics.len() < MAX_SUGGESTIONS
     }
 
     fn wrong_type(&self, used: &Use) -> Option<Diagnostic> {

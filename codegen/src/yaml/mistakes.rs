@@ -40,6 +40,7 @@ pub(super) fn explain(error: &ScanError, span: Span, text: &str) -> Diagnostic {
             "close each `{` and `[`, and inside them put a \
              text that contains any of `,:[]{}` in quotes"
         }
+        ErrorKind::PlainScalarStartsWithDashFlowIndicator => "put a lone dash in quotes: `\"-\"`",
         ErrorKind::UnexpectedCharacter { .. } => "if this starts a text, put the text in quotes",
         _ => "check the indentation, quotes and brackets on this line and the one before",
     };

@@ -87,7 +87,11 @@ impl Node {
     /// Where a part of its text was written, or else where it all was.
     pub fn span_of(&self, part: Range<usize>) -> Span {
         match self.scalar().and_then(|it| it.origin.locate(part)) {
-            Some(Range { start, end }) => Span { start, end, ..self.span },
+            Some(Range { start, end }) => Span {
+                start,
+                end,
+                ..self.span
+            },
             None => self.span,
         }
     }

@@ -17,16 +17,26 @@ pub(crate) enum Origin {
 impl Origin {
     /// The origin of `text`, which was read from `written`, which starts at the byte `start`.
     pub fn new(text: &str, written: &str, start: usize) -> Self {
-        let unquoted = written.strip_prefix(['"', '\'']).and_then(|it| it.get(..it.len().checked_sub(1)?));
+        let unquoted = written
+            .strip_prefix(['"', '\''])
+            .and_then(|it| it.get(..it.len().checked_sub(1)?));
         if written == text {
             return Self::Verbatim(start);
         } else if unquoted == Some(text) {
             return Self::Verbatim(start + 1);
         }
-        let braces = |text: &str| text.match_indices(['{', '}']).map(|it| it.0).collect::<Vec<_>>();
+        let braces = |text: &str| {
+            text.match_indices(['{', '}'])
+                .map(|it| it.0)
+                .collect::<Vec<_>>()
+        };
         let (read, written) = (braces(text), braces(written));
         match !read.is_empty() && read.len() == written.len() {
-            true => Self::Braces(read.into_iter().zip(written.iter().map(|at| start + at)).collect()),
+            true => Self::Braces(
+                read.into_iter()
+                    .zip(written.iter().map(|at| start + at))
+                    .collect(),
+            ),
             false => Self::Unknown,
         }
     }

@@ -1,5 +1,6 @@
 //! Tests of the front end: from the text of specs to the model, or to what the author is told.
 
+mod bindings;
 mod cases;
 mod files;
 mod fuzz;

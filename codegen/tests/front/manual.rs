@@ -26,8 +26,8 @@ fn key_names(holds: &Holds) -> Vec<&'static str> {
 }
 
 #[test]
-fn the_language_page_mentions_every_key() {
-    let page = page("language.md");
+fn the_pages_on_the_language_mention_every_key() {
+    let page = page("language.md") + &page("bindings.md");
     let keys = [&keys::FILE, &keys::TYPE].map(|it| key_names(&Holds::Section(it)));
     assert!(keys[0].contains(&"mimeType"));
     for key in keys.concat() {

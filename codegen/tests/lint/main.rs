@@ -1,5 +1,6 @@
 //! Tests of the lints: from the text of specs to what the author is told.
 
+mod bindings;
 mod clients;
 mod levels;
 mod patterns;

@@ -27,6 +27,8 @@ enum Syntax {
     Shell,
     /// An option has the script as its value.
     Options(Options),
+    /// After this subcommand, the first word that is not an option is the script.
+    Subcommand(&'static str),
     /// All that follows `/C` or `/K` is the script.
     Cmd,
     /// All that follows `-Command` is the script.
@@ -43,6 +45,8 @@ struct Options {
     with_suffix: &'static str,
     /// The letters of the options after whose value no more options are read.
     last: &'static str,
+    /// Whether options are read after a word that is none.
+    follows_operands: bool,
 }
 
 const NO_OPTIONS: Options = Options {
@@ -51,6 +55,7 @@ const NO_OPTIONS: Options = Options {
     with_value: "",
     with_suffix: "",
     last: "",
+    follows_operands: false,
 };
 
 /// The long options that are known to take the next word.
@@ -66,7 +71,7 @@ const LONG_WITH_VALUE: [&str; 7] = [
 
 const ENV_FIX: &str = "pass it in a variable with `env: { NAME: \"{name}\" }`, and read that";
 
-const INTERPRETERS: [Interpreter; 10] = [
+const INTERPRETERS: &[Interpreter] = &[
     Interpreter {
         names: &[
             "sh", "ash", "bash", "dash", "ksh", "mksh", "rbash", "yash", "zsh", "csh", "tcsh",
@@ -147,6 +152,21 @@ const INTERPRETERS: [Interpreter; 10] = [
         fix: ENV_FIX,
     },
     Interpreter {
+        names: &["deno"],
+        syntax: Syntax::Subcommand("eval"),
+        fix: "pass it as an argument of the script: `[deno, eval, 'console.log(Deno.args[0])', \"{name}\"]`",
+    },
+    Interpreter {
+        names: &["su"],
+        syntax: Syntax::Options(Options {
+            script: "c",
+            long_script: &["--command", "--session-command"],
+            follows_operands: true,
+            ..NO_OPTIONS
+        }),
+        fix: "run the program itself, as `[sudo, -u, USER, PROGRAM, \"{name}\"]` does",
+    },
+    Interpreter {
         names: &["cmd"],
         syntax: Syntax::Cmd,
         fix: "`cmd` reads all that follows as code, so run the program itself",
@@ -192,22 +212,33 @@ impl Interpreter {
         match &self.syntax {
             Syntax::Shell => shell(words),
             Syntax::Options(options) => options.code(words),
+            Syntax::Subcommand(name) => {
+                let operands = (0..words.len()).filter(|&at| !words[at].text.starts_with('-'));
+                match operands.take(2).collect::<Vec<_>>()[..] {
+                    [first, script] if words[first].text == *name => {
+                        candidates(words, script).into()
+                    }
+                    _ => Code::default(),
+                }
+            }
             Syntax::Cmd => {
                 let is_switch = |it: &Word| {
                     let text = it.text.to_ascii_lowercase();
                     text.starts_with('/') && ["/c", "/k", "/r"].iter().any(|it| text.contains(it))
                 };
-                rest_from(words.iter().position(is_switch), words)
+                (words.iter().position(is_switch).unwrap_or(words.len())..words.len()).into()
             }
             Syntax::PowerShell => powershell(words),
         }
     }
 }
 
-fn rest_from(start: Option<usize>, words: &[Word]) -> Code {
-    Code {
-        words: start.map_or(0..0, |it| it..words.len()).collect(),
-        is_stdin: false,
+impl From<Range<usize>> for Code {
+    fn from(words: Range<usize>) -> Self {
+        Self {
+            words: words.collect(),
+            is_stdin: false,
+        }
     }
 }
 
@@ -231,7 +262,7 @@ fn shell(words: &[Word]) -> Code {
         } else if text.starts_with("--") {
             at += usize::from(LONG_WITH_VALUE.contains(&text));
         } else if text.starts_with("-c") && text.contains([' ', UNKNOWN]) {
-            return rest_from(Some(at - 1), &words[..at]);
+            return (at - 1..at).into();
         } else {
             has_script |= text.contains('c');
             reads_stdin |= text.contains('s');
@@ -254,7 +285,7 @@ impl Options {
             };
             let text = &*word.text;
             at += 1;
-            if text == "-" || text == "--" {
+            if (text == "-" || text == "--") && !self.follows_operands {
                 break text == "--" && at < words.len();
             } else if text.starts_with("--") {
                 let (name, value) = text
@@ -281,7 +312,7 @@ impl Options {
                 if self.last.contains(letter) {
                     break true;
                 }
-            } else if !word.is_optional {
+            } else if !word.is_optional && !self.follows_operands {
                 break true;
             }
         };
@@ -319,17 +350,17 @@ fn powershell(words: &[Word]) -> Code {
             match text.ends_with(".ps1") {
                 true => break,
                 false if follows_option && !text.contains([' ', UNKNOWN]) => continue,
-                false => return rest_from(Some(at), words),
+                false => return (at..words.len()).into(),
             }
         }
         // An option may be cut short.
         if "file".starts_with(name) {
             break;
         } else if name == "commandwithargs" || name == "cwa" {
-            return rest_from(Some(at + 1), &words[..candidates(words, at + 1).end]);
+            return candidates(words, at + 1).into();
         } else if "command".starts_with(name) || "encodedcommand".starts_with(name) || name == "ec"
         {
-            return rest_from(Some(at + 1), words);
+            return (at + 1..words.len()).into();
         }
     }
     Code::default()

@@ -52,6 +52,9 @@ const LAUNCHERS: &[&str] = &[
     "xargs",
 ];
 
+/// Each is followed to the end of the line, so their number is limited.
+const MAX_INTERPRETERS: usize = 16;
+
 /// Whether the variable `name` decides which program or library is loaded.
 pub(super) fn chooses_code(name: &str) -> bool {
     const NAMES: [&str; 9] = [
@@ -85,7 +88,7 @@ pub(super) fn check(templates: &mut Templates, command: &CommandSpec) {
         words,
         mistakes: Vec::new(),
     };
-    if let Some((at, interpreter)) = line.find_interpreter() {
+    for (at, interpreter) in line.interpreters() {
         let code = interpreter.code(&line.words[at + 1..]);
         let name = program_name(&line.words[at].text);
         for position in code.words {
@@ -100,7 +103,10 @@ pub(super) fn check(templates: &mut Templates, command: &CommandSpec) {
     }
     // `${HOME}` in a script names no argument, which was reported with its own fix.
     let reported = templates.diagnostics.iter();
-    let unknown: HashSet<_> = reported.filter(|it| it.code == codes::UNKNOWN_PLACEHOLDER).map(|it| it.span).collect();
+    let unknown: HashSet<_> = reported
+        .filter(|it| it.code == codes::UNKNOWN_PLACEHOLDER)
+        .map(|it| it.span)
+        .collect();
     line.mistakes.retain(|it| !unknown.contains(&it.span));
     templates.diagnostics.extend(line.mistakes);
 }
@@ -113,34 +119,30 @@ struct CommandLine<'a> {
 }
 
 impl CommandLine<'_> {
-    /// The interpreter that the line runs in the end, and its position.
-    fn find_interpreter(&mut self) -> Option<(usize, &'static Interpreter)> {
-        let mut at = 0;
-        loop {
-            let text = &self.words.get(at)?.text;
-            if let Some(interpreter) = Interpreter::named(text) {
-                return Some((at, interpreter));
+    /// The interpreters that the line may run, each with its position.
+    fn interpreters(&mut self) -> Vec<(usize, &'static Interpreter)> {
+        let mut found = Vec::new();
+        // Behind a launcher any word may be the program, and an image or a user may be named like one.
+        let (mut at, mut is_certain) = (0, true);
+        while let Some(word) = self
+            .words
+            .get(at)
+            .filter(|_| found.len() < MAX_INTERPRETERS)
+        {
+            let name = program_name(&word.text);
+            if name == "env" && is_certain {
+                at = self.program_behind_env(at + 1).unwrap_or(self.words.len());
+                continue;
             }
-            let name = program_name(text);
-            if name == "env" {
-                at = self.program_behind_env(at + 1)?;
-            } else if LAUNCHERS.contains(&&*name) {
-                at += 1 + self.command_behind_launcher(at + 1)?;
-            } else {
-                return None;
+            let interpreter = Interpreter::named(&word.text);
+            found.extend(interpreter.map(|it| (at, it)));
+            is_certain &= !LAUNCHERS.contains(&&*name);
+            if is_certain {
+                break;
             }
+            at += 1;
         }
-    }
-
-    /// How far from `start` the next interpreter or `env` is. An image or a user may have such a
-    /// name too, as in `docker run python:3 sh -c`, so the last of a row counts.
-    fn command_behind_launcher(&self, start: usize) -> Option<usize> {
-        let is_interpreter = |it: &Word| Interpreter::named(&it.text).is_some();
-        let words = &self.words[start..];
-        (0..words.len()).find(|&at| {
-            program_name(&words[at].text) == "env"
-                || (is_interpreter(&words[at]) && !words.get(at + 1).is_some_and(is_interpreter))
-        })
+        found
     }
 
     /// Checks the arguments of `env` from `at` on, and gives the position of the program it runs.

@@ -166,7 +166,9 @@ fn not_a_list(run: &Entry) -> Diagnostic {
     let error = (run.value).mismatch(&quoted(key), "a list of a program and its arguments");
     let Some(line) = run.value.text() else {
         let error = match run.value.items() {
-            Some(_) => Diagnostic::error(error.code, error.span, format!("`{key}` names no program")),
+            Some(_) => {
+                Diagnostic::error(error.code, error.span, format!("`{key}` names no program"))
+            }
             None => error,
         };
         return error.help(format!("for example, `{key}: [git, status]`"));

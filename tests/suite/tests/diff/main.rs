@@ -1,5 +1,6 @@
 //! `toolspec diff`.
 
+mod bindings;
 mod command;
 mod cost;
 mod meaning;

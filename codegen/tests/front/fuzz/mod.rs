@@ -2,13 +2,16 @@
 //!
 //! For a longer run, set `TOOLSPEC_FUZZ` to a range of seeds, such as `0..100000`.
 
+mod bindings;
+
 use std::collections::HashSet;
 use std::panic::catch_unwind;
 
 use fastrand::Rng;
 use toolspec_codegen::emit;
-use toolspec_codegen::load::Project;
+use toolspec_codegen::load::{Project, Spanned};
 use toolspec_codegen::model::{Kind, Model, Type};
+use toolspec_core::binding::Binding;
 
 use crate::{rendered, repository, source};
 
@@ -46,6 +49,10 @@ const FRAGMENTS: &[&str] = &[
     "18446744073709551615",
     "{}",
     "[]",
+    "{a}",
+    "{$}",
+    "{{",
+    "$.",
 ];
 
 const NAMES: &[&str] = &["A", "B", "C", "self"];
@@ -125,10 +132,22 @@ fn tangled(random: &mut Rng) -> String {
         _ => fields(random, 1),
     };
     let (input, output) = (signature(random), signature(random));
-    format!(
+    let mut text = format!(
         "toolspec: 1\ngenerate: {{ python: {{ package: p }}, go: {{ module: m }} }}\ntypes:\n  {}\ntools:\n  a:\n    input: {input}\n    output: {output}\n",
         types.join("\n  ")
-    )
+    );
+    if random.u8(..4) == 0 {
+        text += &format!("  b: {{ private: true, input: {} }}\n", signature(random));
+    }
+    if random.bool() {
+        let (input, output) = (signature(random), signature(random));
+        text += &format!(
+            "  c: {{ input: {input}, output: {output}, {} }}\n",
+            bindings::binding(random)
+        );
+        text += bindings::DECLARATIONS;
+    }
+    text
 }
 
 fn fields(random: &mut Rng, depth: usize) -> String {
@@ -197,6 +216,10 @@ fn assert_invariants(model: &Model) {
             ident.starts_with(|c: char| c.is_ascii_uppercase())
                 && ident.bytes().all(|it| it.is_ascii_alphanumeric())
         );
+    }
+    for Spanned { value, .. } in model.bindings() {
+        let json = serde_json::to_string(value).unwrap();
+        assert_eq!(serde_json::from_str::<Binding>(&json).unwrap(), *value);
     }
     for ty in model.types() {
         let needs_name = |it: &Type| {
