@@ -15,6 +15,9 @@ fn main() -> io::Result<()> {
     gather("guide", &["handlers.md", "embedding.md"], |blocks| {
         blocks.concat()
     })?;
+    gather("bindings_page", &["bindings.md"], |blocks| {
+        blocks[blocks.len() - 1].to_owned()
+    })?;
     gather("prompts_page", &["prompts.md"], |blocks| {
         blocks[1].to_owned()
     })
@@ -35,8 +38,11 @@ fn gather(name: &str, pages: &[&str], spec: fn(&[&str]) -> String) -> io::Result
         code_blocks(&text, "rust").concat(),
     )?;
     fs::create_dir_all(out_dir.join(name))?;
-    let specs = out_dir.join(name).join("notes.yaml");
-    fs::write(&specs, spec(&code_blocks(&text, "yaml")))?;
+    let spec = spec(&code_blocks(&text, "yaml"));
+    // The file names its trait.
+    let file = spec.lines().find_map(|it| it.strip_prefix("# specs/"));
+    let specs = out_dir.join(name).join(file.unwrap_or("notes.yaml"));
+    fs::write(&specs, &spec)?;
     // Dated as its page is, or Cargo would find it newer than this script's run every time.
     let written = fs::File::options().write(true).open(&specs)?;
     written.set_modified(fs::metadata(&pages[0])?.modified()?)?;

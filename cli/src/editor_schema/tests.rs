@@ -24,7 +24,7 @@ fn specs_in(folder: &Path, found: &mut Vec<SourceFile>) {
             && !["target", "node_modules"].contains(&&*name)
         {
             specs_in(&path, found);
-        } else if name == "language.md" {
+        } else if name == "language.md" || name == "bindings.md" {
             let page = fs::read_to_string(&path).unwrap();
             found.extend(page.split("```yaml\n").skip(1).map(|rest| SourceFile {
                 path: path.clone(),

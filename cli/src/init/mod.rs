@@ -68,9 +68,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     keep_out_of_workspace(&args.dir)?;
 
     let (dir, tools) = (args.dir.display(), report::contents(&model));
-    let handlers = match emit::rust::stubs(&model).is_empty() {
-        true => "It needs no handlers.",
-        false => "Its handlers are in src/main.rs.",
+    let handlers = match model.has_handlers() {
+        true => "Its handlers are in src/main.rs.",
+        false => "It needs no handlers.",
     };
     eprintln!("Made {} with {tools}. {handlers}", package.name);
     eprintln!("Next: cd {dir} && cargo run -- list");

@@ -8,8 +8,8 @@ use toolspec_core::dialect::Client;
 use toolspec_core::table::{ShapeId, SharedShape, SharedTable};
 
 use super::{
-    DeclaredError, Definition, DefinitionId, Docs, ErrorId, Field, Kind, LintSetting, Prompt,
-    Resource, Signature, Tool, Type, Variable,
+    Completions, DeclaredError, Definition, DefinitionId, Docs, ErrorId, Field, Kind, LintSetting,
+    Prompt, Resource, Signature, Tool, Type, Variable,
 };
 use crate::files::ExternalFiles;
 use crate::source::Spanned;
@@ -169,7 +169,10 @@ impl Model {
 
     /// Whether a Rust server needs code of its author's.
     pub fn has_handlers(&self) -> bool {
+        let is_completed = |it: &Completions| !it.handled.is_empty();
         self.tools.iter().any(|tool| tool.binding.is_none())
+            || (self.prompts.iter()).any(|it| it.has_handler() || is_completed(&it.completions))
+            || (self.resources.iter()).any(|it| it.has_handler() || is_completed(&it.completions))
     }
 
     /// Every binding, with the span of its key.

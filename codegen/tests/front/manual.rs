@@ -4,9 +4,9 @@ use std::fmt::Write;
 use std::fs;
 
 use toolspec_codegen::load::keys::{self, Holds};
-use toolspec_codegen::load::{Severity, codes};
+use toolspec_codegen::load::{Project, Severity, codes};
 
-use crate::repository;
+use crate::{rendered, repository, source};
 
 fn page(name: &str) -> String {
     fs::read_to_string(repository().join("docs").join(name)).unwrap()
@@ -51,4 +51,17 @@ fn the_errors_page_lists_every_code() {
         page("errors.md").ends_with(&tables),
         "docs/errors.md must end with:\n{tables}"
     );
+}
+
+#[test]
+fn every_example_of_a_binding_compiles() {
+    let page = page("bindings.md");
+    let examples = page.split("```yaml\n").skip(1);
+    let examples: Vec<_> = examples.filter_map(|it| it.split("```").next()).collect();
+    assert!(examples.len() > 3);
+    for example in examples {
+        let mut project = Project::from_sources(vec![source("a.yaml", example)]);
+        (project.diagnostics).retain(|it| it.code != "missing-description");
+        assert_eq!(rendered(&project), "");
+    }
 }

@@ -298,3 +298,27 @@ async def test_the_client_reads_outputs_open_and_checks_both_ways() -> None:
             InvalidArgumentsError, match=r"\$\.pages: items must differ"
         ):
             await client.defaults(args)
+
+
+async def test_a_bound_tool_needs_a_handler(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    spec = tmp_path / "a.yaml"
+    spec.write_text(
+        "toolspec: 1\n"
+        "generate: { python: { package: bound_tools } }\n"
+        "tools: { status: { command: [git, status] }, hidden: { private: true } }\n"
+    )
+    await anyio.run_process(["toolspec", "build", spec, "--out", tmp_path / "out"])
+    monkeypatch.syspath_prepend(tmp_path / "out/python")
+    module = importlib.import_module("bound_tools.server")
+    server = Server("bound")
+    with pytest.raises(Exception, match="status needs a handler"):
+        module.register(server, object())
+
+    module.register(server, type("Inheriting", (module.Handlers,), {})())
+    async with mcp.Client(server) as session:
+        assert [it.name for it in (await session.list_tools()).tools] == ["status"]
+        result = await session.call_tool("status", {})
+    assert result.is_error
+    assert "status needs a handler" in str(result.content)

@@ -11,8 +11,8 @@ pub const LINT: Lint = Lint {
     summary: "A caller's free text becomes part of an `awk`, `sed`, `jq` or SQL program, or of a command for `ssh`.",
     reason: "\
 The text can close the quotes around it and go on as code. `awk` and `sed` can run programs, and
-`ssh` gives all its arguments to a shell on the other machine. In the script of a shell or of a
-general language this is the error `placeholder-in-script`.
+`ssh` and `watch` join all their arguments into a script for a shell. In the script of a shell or
+of a general language this is the error `placeholder-in-script`.
 
 A number, a boolean, an `enum` and a string with a `pattern` are left alone.",
     bad: "\
@@ -33,8 +33,7 @@ tools:
 ",
     check: Check::Project(|&Subject { model, .. }: &Subject| {
         model
-            .tools
-            .iter()
+            .callables()
             .filter_map(|it| check(model, it))
             .collect()
     }),
@@ -53,7 +52,7 @@ fn check(model: &Model, tool: &Tool) -> Option<Finding> {
         "awk" | "gawk" | "mawk" => "pass it in a variable: `-v, \"name={name}\"`",
         "jq" | "gojq" => "pass it in a variable: `--arg, name, \"{name}\"`",
         "psql" => "pass it with `-v, \"name={name}\"`, and use `:'name'` in SQL given on `stdin`",
-        "ssh" => {
+        "ssh" | "watch" => {
             "give it a `pattern` that allows nothing that a shell acts on, or pass it on `stdin`"
         }
         "sed" | "mysql" | "mariadb" | "sqlite3" | "duckdb" => {
@@ -66,7 +65,8 @@ fn check(model: &Model, tool: &Tool) -> Option<Finding> {
         .iter()
         .flat_map(|it| &it.arguments)
         .map(|it| &it.value);
-    let code = values.filter(|it| program == "ssh" || is_program_text(it));
+    let is_joined = ["ssh", "watch"].contains(&program);
+    let code = values.filter(|it| is_joined || is_program_text(it));
     let mut placeholders = code.flat_map(Template::placeholders);
     let free = placeholders.find(|it| is_free_text(model, tool, it))?;
     let message = format!(

@@ -5,6 +5,7 @@ mod bad_upstreams;
 mod command_line;
 #[cfg(unix)]
 mod handlers;
+mod manual;
 #[cfg(unix)]
 mod programs;
 #[cfg(unix)]
