@@ -31,6 +31,15 @@ types:
           kind: { const: timed_out, description: The kind of ending. }
           after_seconds: { type: number, description: "The time that it was allowed, in seconds." }
 
+errors:
+  cannot_run:
+    description: The program is allowed, but this machine could not run it. Tell the operator.
+    data:
+      program: { type: string, description: The program that was asked for. }
+      reason:
+        enum: [not_installed, not_executable, other]
+        description: Why it did not run. The message has the system's own words.
+
 tools:
   exec_command:
     title: Run a program
@@ -41,6 +50,7 @@ tools:
     annotations: { readOnlyHint: false, destructiveHint: true }
     scopes: ["exec:run"]
     timeout: 5m
+    errors: [cannot_run]
     input:
       program:
         type: string

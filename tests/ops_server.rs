@@ -303,7 +303,11 @@ mod exec {
     fn a_missing_program_is_a_tool_error() {
         let ops = Ops(vec![("OPS_ALLOW", "no-such-program".into())]);
         let result = ops.result("exec_command", json!({"program": "no-such-program"}));
-        assert_eq!(result["_meta"]["toolspec/error"]["code"], "cannot_run");
+        let data = json!({"program": "no-such-program", "reason": "not_installed"});
+        assert_eq!(
+            result["_meta"]["toolspec/error"],
+            json!({"code": "cannot_run", "retryable": false, "data": data})
+        );
     }
 
     #[test]

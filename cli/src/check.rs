@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anstream::eprintln;
-use toolspec_codegen::load::Severity;
 use toolspec_codegen::load::lint::Client;
+use toolspec_codegen::load::{Project, Severity};
 
 use crate::report::{self, Format, counted};
 use crate::watch::Changes;
@@ -36,19 +36,23 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    let changes = args.watch.then(|| Changes::from_now(&args.specs));
-    let outcome = check(args)?;
-    for () in changes.into_iter().flatten() {
+    let clients = args.client.iter().filter_map(|name| Client::named(name));
+    let clients: Vec<Client> = clients.collect();
+    let mut changes = args.watch.then(|| Changes::from_now(&args.specs));
+    loop {
+        let project = report::load_for(&args.specs, &clients)?;
+        let Some(changes) = &mut changes else {
+            return check(&project, args);
+        };
+        changes.follow(&project);
+        check(&project, args)?;
+        changes.wait();
         eprintln!("\nThe specs changed.\n");
-        check(args)?;
     }
-    Ok(outcome)
 }
 
-fn check(args: &Args) -> anyhow::Result<Outcome> {
-    let clients = args.client.iter().filter_map(|name| Client::named(name));
-    let project = report::load_for(&args.specs, &clients.collect::<Vec<_>>())?;
-    report::print(&project, args.format)?;
+fn check(project: &Project, args: &Args) -> anyhow::Result<Outcome> {
+    report::print(project, args.format)?;
     if let Some(model) = project.model.as_ref().filter(|_| args.cost) {
         io::stdout().write_all(cost::report(model).as_bytes())?;
     }

@@ -9,6 +9,7 @@ mod editor_schema;
 mod explain;
 mod init;
 mod json_schema;
+mod paths;
 mod report;
 mod serve;
 mod stubs;

@@ -58,6 +58,7 @@ mod json;
 mod lint;
 mod lower;
 mod naming;
+mod outdated;
 mod output;
 mod pattern;
 mod project;

@@ -21,6 +21,8 @@ mod excerpt;
 mod format;
 mod from_text;
 mod json;
+#[cfg(feature = "outdated")]
+pub mod outdated;
 mod path;
 #[cfg(feature = "patterns")]
 mod pattern;

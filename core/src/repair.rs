@@ -20,7 +20,7 @@ const TRIALS: usize = 32;
 /// The most values that repair adds to those that were sent, by copying them or by parsing strings.
 const MAX_ADDED_VALUES: usize = 200_000;
 /// The most repairs that are listed.
-const MAX_LISTED: usize = 100;
+pub(crate) const MAX_LISTED: usize = 100;
 
 /// One change to the arguments. It serialises as `{"path", "code", "message"}`, and holds none of
 /// their values, so that it can be logged.

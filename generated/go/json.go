@@ -238,6 +238,43 @@ func (v OutcomeTimedOut) Validate() error {
 	return shapeOutcomeTimedOut.Validate(&v)
 }
 
+var shapeCannotRunData = shape.Object(
+	shape.Required("program", shape.String()),
+	shape.Required("reason", shapeCannotRunDataReason),
+).InOutput()
+
+// MarshalJSON writes v as it is sent, without checking it.
+func (v CannotRunData) MarshalJSON() ([]byte, error) {
+	return shapeCannotRunData.Marshal(&v)
+}
+
+// UnmarshalJSON checks data against the spec, and then replaces v with it.
+func (v *CannotRunData) UnmarshalJSON(data []byte) error {
+	return shapeCannotRunData.Unmarshal(data, v)
+}
+
+// Validate checks v against the spec.
+func (v CannotRunData) Validate() error {
+	return shapeCannotRunData.Validate(&v)
+}
+
+var shapeCannotRunDataReason = shape.Strings("not_installed", "not_executable", "other").InOutput()
+
+// MarshalJSON writes v as it is sent, without checking it.
+func (v CannotRunDataReason) MarshalJSON() ([]byte, error) {
+	return shapeCannotRunDataReason.Marshal(&v)
+}
+
+// UnmarshalJSON checks data against the spec, and then replaces v with it.
+func (v *CannotRunDataReason) UnmarshalJSON(data []byte) error {
+	return shapeCannotRunDataReason.Unmarshal(data, v)
+}
+
+// Validate checks v against the spec.
+func (v CannotRunDataReason) Validate() error {
+	return shapeCannotRunDataReason.Validate(&v)
+}
+
 var shapeExecCommandArgs = shape.Object(
 	shape.Required("program", shape.String().MinLength(1).MaxLength(1024)),
 	shape.Optional("args", shape.Array(shape.String().MaxLength(4096).Matches(shape.Linear(`^[^\x00]*$`, `^[^\x00]*$`))).MaxItems(64)),

@@ -156,6 +156,25 @@ type OutcomeTimedOut struct {
 	AfterSeconds float64 `json:"after_seconds"`
 }
 
+// CannotRunData is the data of the error cannot_run.
+type CannotRunData struct {
+	// The program that was asked for.
+	Program string `json:"program"`
+
+	// Why it did not run. The message has the system's own words.
+	Reason CannotRunDataReason `json:"reason"`
+}
+
+// Why it did not run. The message has the system's own words.
+type CannotRunDataReason string
+
+// The values of [CannotRunDataReason].
+const (
+	CannotRunDataReasonNotInstalled  CannotRunDataReason = "not_installed"
+	CannotRunDataReasonNotExecutable CannotRunDataReason = "not_executable"
+	CannotRunDataReasonOther         CannotRunDataReason = "other"
+)
+
 // ExecCommandArgs is the input of the tool exec_command.
 type ExecCommandArgs struct {
 	// The program alone, spelt as the allow-list spells it.

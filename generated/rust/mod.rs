@@ -31,6 +31,14 @@ mod handlers;
 mod shapes;
 #[allow(clippy::disallowed_names)]
 mod wire;
+/// A constructor for each declared error.
+#[allow(
+    dead_code,
+    clippy::doc_lazy_continuation,
+    clippy::doc_overindented_list_items,
+    rustdoc::bare_urls
+)]
+pub mod errors;
 
 #[allow(unused_imports)]
 pub use self::{handlers::*, types::*};

@@ -153,6 +153,22 @@ pub static OUTCOME_TIMED_OUT: Shape = Shape::object(
 
 pub static OUTCOME_TIMED_OUT_KIND: Shape = Shape::values(&[Text("timed_out")]);
 
+pub static CANNOT_RUN_DATA: Shape = Shape::object(
+    Extra::Unstated,
+    &[
+        Field::required("program", Shape::string(), "The program that was asked for."),
+        Field::required(
+            "reason",
+            Shape::named(&CANNOT_RUN_DATA_REASON),
+            "Why it did not run. The message has the system's own words.",
+        ),
+    ],
+);
+
+pub static CANNOT_RUN_DATA_REASON: Shape = Shape::values(
+    &[Text("not_installed"), Text("not_executable"), Text("other")],
+);
+
 pub static EXEC_COMMAND_ARGS: Shape = Shape::object(
     Extra::Unstated,
     &[

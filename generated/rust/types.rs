@@ -199,6 +199,36 @@ impl OutcomeTimedOut {
     }
 }
 
+/// The data of the error `cannot_run`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CannotRunData {
+    /// The program that was asked for.
+    pub program: String,
+    /// Why it did not run. The message has the system's own words.
+    pub reason: CannotRunDataReason,
+}
+
+impl CannotRunData {
+    /// A value with these fields, and the others absent or at their defaults.
+    pub fn new(program: impl Into<String>, reason: CannotRunDataReason) -> Self {
+        Self {
+            program: program.into(),
+            reason,
+        }
+    }
+}
+
+/// Why it did not run. The message has the system's own words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum CannotRunDataReason {
+    /// `"not_installed"`
+    NotInstalled,
+    /// `"not_executable"`
+    NotExecutable,
+    /// `"other"`
+    Other,
+}
+
 /// The arguments of `exec_command`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExecCommandArgs {

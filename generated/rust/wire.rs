@@ -155,6 +155,12 @@ spec_type!(Count, shapes::COUNT);
 newtype!(Count(i64));
 spelt!(Count);
 
+spec_type!(CannotRunDataReason, shapes::CANNOT_RUN_DATA_REASON, side = Output);
+listed!(CannotRunDataReason { NotInstalled(0), NotExecutable(1), Other(2) });
+
+spec_type!(CannotRunData, shapes::CANNOT_RUN_DATA, side = Output);
+object!(CannotRunData { Always(0, program), Always(1, reason) });
+
 spec_type!(ExecCommandArgs, shapes::EXEC_COMMAND_ARGS);
 object!(ExecCommandArgs {
     Always(0, program),

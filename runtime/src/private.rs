@@ -12,6 +12,8 @@ pub use crate::server::binding::Services;
 pub use crate::server::builder::{ServerBuilder, ServerSpec, ToolSpec};
 #[cfg(feature = "server")]
 pub use crate::server::env::{EnvValues, Variable, load_env};
+#[cfg(feature = "server")]
+pub use crate::server::error::with_declared_data;
 #[cfg(feature = "loaded")]
 pub use crate::server::names::intern;
 #[cfg(feature = "server")]

@@ -5,13 +5,15 @@ mod group;
 mod process;
 
 use std::collections::BTreeSet;
+use std::io;
 use std::time::Duration;
 
 use toolspec::{Context, ToolError};
 
 use crate::Ops;
 use crate::tools::{
-    Backoff, ExecCommandArgs, ExecCommandOutput, ExecTools, Outcome, OutcomeExited,
+    Backoff, CannotRunData, CannotRunDataReason, ExecCommandArgs, ExecCommandOutput, ExecTools,
+    Outcome, OutcomeExited, errors,
 };
 
 impl ExecTools for Ops {
@@ -27,12 +29,7 @@ impl ExecTools for Ops {
         loop {
             let run = process::run(&args.program, &args.args, timeout)
                 .await
-                .map_err(|error| {
-                    ToolError::new(
-                        "cannot_run",
-                        format!("Cannot run {}: {error}", args.program),
-                    )
-                })?;
+                .map_err(|error| cannot_run(&args.program, &error))?;
             attempts += 1;
             if matches!(run.outcome, Outcome::Exited(OutcomeExited { code: 0 }))
                 || attempts > args.retries
@@ -48,6 +45,16 @@ impl ExecTools for Ops {
             tokio::time::sleep(delay(&args.backoff, attempts)).await;
         }
     }
+}
+
+fn cannot_run(program: &str, cause: &io::Error) -> ToolError {
+    let reason = match cause.kind() {
+        io::ErrorKind::NotFound => CannotRunDataReason::NotInstalled,
+        io::ErrorKind::PermissionDenied => CannotRunDataReason::NotExecutable,
+        _ => CannotRunDataReason::Other,
+    };
+    errors::cannot_run(CannotRunData::new(program, reason))
+        .with_message(format!("Cannot run {program}: {cause}"))
 }
 
 /// The wait after the given number of failed attempts.

@@ -7,6 +7,7 @@ use toolspec_codegen::Builder;
 
 fn main() -> io::Result<()> {
     compile("fixture", "specs/fixture");
+    compile("outdated", "../cases/outdated/specs");
     compile("conformance", "specs/conformance");
     compile("bindings", "../cases/bindings/specs");
     compile("mixed", "specs/mixed");

@@ -22,7 +22,7 @@ pub struct Change {
     pub code: Code,
     /// The tool's name, which is empty for a change to the server.
     pub tool: String,
-    /// `input` or `output`, for a change inside one.
+    /// `input`, `output` or `error`, for a change inside one of the first two or an error's data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub side: Option<&'static str>,
     /// A JSONPath into that side, with `[*]` for any item and `.*` for any other key.
@@ -49,8 +49,14 @@ pub struct Note<'a> {
 pub enum Code {
     ToolAdded,
     ToolRemoved,
+    ToolRenamed,
     FieldAdded,
     FieldRemoved,
+    FieldRenamed,
+    OldNameAdded,
+    OldNameRemoved,
+    ErrorAdded,
+    ErrorRemoved,
     InputNarrowed,
     InputWidened,
     OutputNarrowed,

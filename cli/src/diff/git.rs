@@ -1,55 +1,119 @@
 //! Reads specs as they were at a git revision, and leaves the checkout alone.
 
-use std::ffi::OsStr;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use toolspec_codegen::load::{SourceFile, is_hidden, is_spec};
+use toolspec_codegen::load::{FileSystem, is_hidden, is_spec, normalize};
 
 use crate::Usage;
+use crate::paths::relative_to;
 
 const SYMBOLIC_LINK: &str = "120000";
 
-/// The file at `path`, or the specs in the folder there. Each is named as `REVISION:PATH`.
-pub fn sources(revision: &str, path: &Path) -> Result<Vec<SourceFile>> {
-    let file_name = path.file_name().filter(|_| !path.is_dir());
-    let folder = file_name.and(path.parent()).unwrap_or(path);
-    let tree = format!("{revision}^{{tree}}");
-    let tree = git(folder, ["rev-parse", "--verify", "--end-of-options", &tree])
-        .map_err(|error| Usage(format!("cannot find the revision {revision:?}: {error:#}")))?;
-    let listing = ["ls-tree", "-r", "-z", tree.trim(), "--"].map(OsStr::new);
-    let listing = git(folder, listing.into_iter().chain(file_name))?;
+/// The files of a repository at one revision, under the paths that they have in the checkout.
+pub struct Revision {
+    /// The absolute path of a folder of the checkout, and its path from the repository's root.
+    folder: PathBuf,
+    prefix: PathBuf,
+    /// Each file by its path from the root.
+    files: BTreeMap<PathBuf, Blob>,
+}
 
-    let mut sources = Vec::new();
-    for (entry, relative) in listing.split('\0').filter_map(|it| it.split_once('\t')) {
-        let inside = Path::new(relative);
-        let shown = format!("{revision}:{}", folder.join(inside).display());
-        let is_link = entry.starts_with(SYMBOLIC_LINK);
-        let may_be_spec = is_spec(inside) || (is_link && inside.extension().is_none());
-        if file_name.is_none() && (!may_be_spec || inside.ancestors().any(is_hidden)) {
-            continue;
+struct Blob {
+    id: String,
+    is_link: bool,
+}
+
+impl Revision {
+    /// The revision of the repository that `specs` is in. It must have something at that path.
+    pub fn of(revision: &str, specs: &Path) -> Result<Self> {
+        let folder = specs.parent().filter(|_| !specs.is_dir()).unwrap_or(specs);
+        let folder = &std::path::absolute(Path::new(".").join(folder))?;
+        let text =
+            |args: &[&str]| anyhow::Ok(String::from_utf8_lossy(&git(folder, args)?).into_owned());
+        let tree = format!("{revision}^{{tree}}");
+        let tree = text(&["rev-parse", "--verify", "--end-of-options", &tree])
+            .map_err(|error| Usage(format!("cannot find the revision {revision:?}: {error:#}")))?;
+        let listing = text(&["ls-tree", "-r", "-z", "--full-tree", tree.trim()])?;
+        let file = |(entry, path): (&str, &str)| {
+            let id = entry.rsplit(' ').next().unwrap_or_default().to_owned();
+            let is_link = entry.starts_with(SYMBOLIC_LINK);
+            (PathBuf::from(path), Blob { id, is_link })
+        };
+        let entries = listing.split('\0').filter_map(|it| it.split_once('\t'));
+        let this = Self {
+            folder: folder.to_owned(),
+            prefix: text(&["rev-parse", "--show-prefix"])?
+                .trim_end_matches('\n')
+                .into(),
+            files: entries.map(file).collect(),
+        };
+        if this.blob(specs).is_err() && this.specs_in(specs).is_empty() {
+            return Err(Usage(format!("{revision} has no specs at {}", specs.display())).into());
         }
-        if is_link {
-            bail!("{shown} is a symbolic link: check that revision out and give its specs as OLD");
+        Ok(this)
+    }
+
+    /// The path from the repository's root.
+    fn locate(&self, path: &Path) -> PathBuf {
+        let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+        normalize(&self.prefix.join(relative_to(&self.folder, &path)))
+    }
+
+    /// The file at `path` or those under it, each with its path from there.
+    fn under(&self, path: &Path) -> impl Iterator<Item = (&Path, &Blob)> {
+        let path = self.locate(path);
+        let from_path = self.files.range(path.clone()..);
+        from_path.map_while(move |(file, blob)| Some((file.strip_prefix(&path).ok()?, blob)))
+    }
+
+    fn blob(&self, path: &Path) -> io::Result<&Blob> {
+        let found = self.files.get(&self.locate(path));
+        found.ok_or_else(|| {
+            io::Error::new(io::ErrorKind::NotFound, "that revision has no such file")
+        })
+    }
+}
+
+impl FileSystem for Revision {
+    fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
+        if !self.is_folder(path) {
+            self.blob(path)?;
         }
-        let blob = entry.rsplit(' ').next().unwrap_or_default();
-        let text = git(folder, ["cat-file", "blob", blob]);
-        let text = text.with_context(|| format!("cannot read {shown}"))?;
-        sources.push(SourceFile {
-            path: shown.into(),
-            relative: relative.to_owned(),
-            text,
-        });
+        Ok(self.locate(path))
     }
-    if sources.is_empty() {
-        return Err(Usage(format!("{revision} has no specs at {}", path.display())).into());
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.under(path).any(|(inside, _)| inside != Path::new(""))
     }
-    Ok(sources)
+
+    fn specs_in(&self, folder: &Path) -> Vec<(PathBuf, io::Result<()>)> {
+        let may_be_spec = |(inside, blob): &(&Path, &Blob)| {
+            let may_be_folder = blob.is_link && inside.extension().is_none();
+            (is_spec(inside) || may_be_folder) && !inside.ancestors().any(is_hidden)
+        };
+        let specs = self.under(folder).filter(may_be_spec);
+        specs
+            .map(|(inside, _)| (folder.join(inside), Ok(())))
+            .collect()
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        let blob = self.blob(path)?;
+        if blob.is_link {
+            let advice = "it is a symbolic link: check that revision out and give its specs as OLD";
+            return Err(io::Error::other(advice));
+        }
+        let bytes = git(&self.folder, &["cat-file", "blob", &blob.id]).map_err(io::Error::other)?;
+        Ok(Box::new(Cursor::new(bytes)))
+    }
 }
 
 /// What git prints when it is run in `folder`.
-fn git(folder: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
+fn git(folder: &Path, args: &[&str]) -> Result<Vec<u8>> {
     let mut command = Command::new("git");
     command
         .arg("--literal-pathspecs")
@@ -60,5 +124,5 @@ fn git(folder: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Resu
     if !output.status.success() {
         bail!("{}", String::from_utf8_lossy(&output.stderr).trim());
     }
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(output.stdout)
 }

@@ -3,12 +3,14 @@
 //! A change is safe when all that one side sends is taken by the other: old arguments by the new
 //! server, and new results by old readers. `graph` proves that, or finds the mismatches, and `witness`
 //! looks for a call that shows each. `reading` finds the values that are accepted but read as
-//! something else. `headers`, `settings`, `bindings` and `notes` list what changed besides.
+//! something else. `old_names` finds the fields that were renamed, which are compared as old callers
+//! name them. `errors`, `headers`, `settings`, `bindings` and `notes` list what changed besides.
 
 mod bindings;
 mod bounds;
 mod change;
 mod choice;
+mod errors;
 mod git;
 mod graph;
 mod headers;
@@ -16,6 +18,7 @@ mod layout;
 mod member_index;
 mod members;
 mod notes;
+mod old_names;
 mod overlap;
 mod pair;
 mod reading;
@@ -34,7 +37,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toolspec_codegen::load::Project;
+use toolspec_codegen::load::{FileSystem, Project};
 use toolspec_codegen::model::Model;
 
 pub use self::change::{Change, Code};
@@ -119,10 +122,18 @@ fn load(path: &Path) -> Result<Option<Model>> {
 
 /// The same, as it was at a git revision.
 fn load_at(revision: &str, path: &Path) -> Result<Option<Model>> {
-    match &git::sources(revision, path)?[..] {
-        [file] if is_tool_list(path) => listed_tools(&file.path, &file.text),
-        sources => report::model(Project::from_sources(sources.to_vec())),
+    let files = git::Revision::of(revision, path)?;
+    let shown = |path: &Path| PathBuf::from(format!("{revision}:{}", path.display()));
+    if is_tool_list(path) {
+        let text = files.open(path).and_then(io::read_to_string);
+        let text = text.with_context(|| format!("cannot read {}", shown(path).display()))?;
+        return listed_tools(&shown(path), &text);
     }
+    let mut project = Project::load_from(&files, path);
+    for source in &mut project.sources {
+        source.path = shown(&source.path);
+    }
+    report::model(project)
 }
 
 fn listed_tools(path: &Path, text: &str) -> Result<Option<Model>> {

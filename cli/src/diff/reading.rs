@@ -114,7 +114,7 @@ fn visit_parts<'a>(pair: &Pair<'a>) -> Visit<'a, Step<'a>, Note<'a>> {
 }
 
 /// The type of one part of `end`'s values.
-fn part<'a>(end: &VersionedShape<'a>, slot: Slot<'_>) -> Option<VersionedShape<'a>> {
+pub fn part<'a>(end: &VersionedShape<'a>, slot: Slot<'_>) -> Option<VersionedShape<'a>> {
     let shape = match (end.view.kind, slot) {
         // These have no types for their parts, and read them all as they come.
         (Kind::Any | Kind::Enum(_), _) => Some(end.view.base()),

@@ -3,18 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use toolspec_codegen::emit::published;
-use toolspec_codegen::model::{Model, Side, Signature, Tool};
+use toolspec_codegen::model::{DeclaredError, Model, Side, Signature, Tool};
 
 use super::change::{Change, Code, difference};
 use super::graph::Graph;
 use super::headers::Headers;
 use super::notes::Notes;
+use super::old_names::{self, FieldNames, OldNames};
 use super::pair::{Mismatch, Pair};
 use super::reading::Reading;
 use super::unchanged::Unchanged;
 use super::version::Version;
 use super::walk::Walk;
-use super::{bindings, settings, witness};
+use super::{bindings, errors, settings, witness};
 
 /// How much of two versions can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +25,12 @@ pub enum Extent {
     /// One is a `tools/list` result, which has no scopes, settings or names for generated code.
     Published,
 }
+
+/// The changes to what a `tools/list` result does not have.
+const UNPUBLISHED: [Code; 3] = [Code::Renamed, Code::OldNameAdded, Code::OldNameRemoved];
+
+/// A tool of the old version, and the one that answers to its name in the new.
+type ToolPair<'a> = (&'a Tool, Option<&'a Tool>);
 
 /// Every change from `old` to `new`, tool by tool.
 pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
@@ -35,24 +42,15 @@ pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
     let (old, new) = (&*published(old), &*published(new));
     let unchanged = Unchanged::new([old, new]);
     let versions = [true, false].map(|is_old| Version::new(&unchanged, is_old));
-    let mut comparison = Comparison {
-        versions: &versions,
-        graph: Graph::default(),
-        mismatches: Walk::default(),
-        witness_budget: witness::BUDGET,
-        reading: Reading::new(extent == Extent::Specs),
-        headers: Headers::default(),
-        notes: Notes::default(),
-        extent,
-        changes: Vec::new(),
-    };
+    let mut comparison = Comparison::new(&versions, extent);
     if extent == Extent::Specs {
         comparison.changes = settings::server([old, new]);
     }
-    let mut unpaired: HashMap<&str, &Tool> = new.tools.iter().map(|it| (&*it.name, it)).collect();
-    for tool in &old.tools {
-        match unpaired.remove(&*tool.name) {
-            Some(other) => comparison.tool([tool, other]),
+    let (paired, unpaired) = pair(old, new);
+    let mut renamed_inputs = renamed_inputs(&versions, &paired, extent);
+    for (tool, other) in paired {
+        match other {
+            Some(other) => comparison.tool([tool, other], renamed_inputs.remove(&*tool.name)),
             None => comparison.note(
                 tool,
                 Code::ToolRemoved,
@@ -61,11 +59,7 @@ pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
             ),
         }
     }
-    for tool in new
-        .tools
-        .iter()
-        .filter(|it| unpaired.contains_key(&*it.name))
-    {
+    for tool in unpaired {
         comparison.note(tool, Code::ToolAdded, Some("was added".to_owned()), false);
     }
     // Breaking changes come first, so a change that is found twice stays breaking.
@@ -80,9 +74,68 @@ pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
             it.message.clone(),
         ))
     });
-    changes.retain(|it| extent == Extent::Specs || it.code != Code::Renamed);
+    changes.retain(|it| extent == Extent::Specs || !UNPUBLISHED.contains(&it.code));
     for change in changes.iter_mut().filter(|it| it.code == Code::Undecided) {
         change.message += "; cannot decide whether that is safe";
+    }
+    changes
+}
+
+/// Each old tool with what it has become, and the new tools that were none before.
+fn pair<'a>(old: &'a Model, new: &'a Model) -> (Vec<ToolPair<'a>>, Vec<&'a Tool>) {
+    let names = |tool: &'a Tool| {
+        let old_names = tool.old_names.iter().map(|it| &it.value);
+        old_names.chain([&tool.name]).map(move |name| (name, tool))
+    };
+    let by_name: HashMap<&String, &Tool> = new.tools.iter().flat_map(names).collect();
+    let paired = old
+        .tools
+        .iter()
+        .map(|it| (it, by_name.get(&it.name).copied()));
+    let paired: Vec<ToolPair<'a>> = paired.collect();
+    let known: HashSet<&String> = paired.iter().filter_map(|it| Some(&it.1?.name)).collect();
+    let added = new.tools.iter().filter(|it| !known.contains(&it.name));
+    (paired, added.collect())
+}
+
+/// The changes to the inputs that have old names, by the old tool's name.
+///
+/// Each is compared with the new version as its old callers see it, with its fields under the names
+/// that they use. Tools whose callers agree about those names share one such version.
+fn renamed_inputs<'a>(
+    versions: &'a [Version<'a>; 2],
+    paired: &[ToolPair<'a>],
+    extent: Extent,
+) -> HashMap<&'a str, Vec<Change>> {
+    let has_old_names = |tool: &&Tool| {
+        let mut parts = tool.outdated.iter().flat_map(|it| &it.input);
+        parts.any(|part| !part.renamed.is_empty())
+    };
+    let (mut walk, mut changes) = (OldNames::default(), HashMap::new());
+    let mut groups: Vec<(FieldNames, Vec<[&Tool; 2]>)> = Vec::new();
+    let pairs = paired.iter().filter_map(|&(old, new)| Some([old, new?]));
+    for tools in pairs.filter(|tools| tools.iter().any(has_old_names)) {
+        let inputs = [0, 1].map(|at| versions[at].end(tools[at].input.definition.shape()));
+        let (names, found) = walk.compare(&tools[0].name, &inputs);
+        changes.insert(tools[0].name.as_str(), found);
+        match groups
+            .iter_mut()
+            .position(|it| old_names::merge(&mut it.0, &names))
+        {
+            Some(group) => groups[group].1.push(tools),
+            None => groups.push((names, vec![tools])),
+        }
+    }
+    for (names, group) in groups {
+        let as_seen = versions[1].model.with_field_names(&names);
+        let unchanged = Unchanged::new([versions[0].model, &as_seen]);
+        let versions = [true, false].map(|is_old| Version::new(&unchanged, is_old));
+        let mut comparison = Comparison::new(&versions, extent);
+        for [old, new] in group {
+            comparison.signature(old, Side::Input, [&old.input, &new.input]);
+            let found: &mut Vec<Change> = changes.entry(&old.name).or_default();
+            found.append(&mut comparison.changes);
+        }
     }
     changes
 }
@@ -100,8 +153,27 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    fn tool(&mut self, tools @ [old, new]: [&'a Tool; 2]) {
-        self.signature(old, Side::Input, [&old.input, &new.input]);
+    fn new(versions: &'a [Version<'a>; 2], extent: Extent) -> Self {
+        Self {
+            versions,
+            graph: Graph::default(),
+            mismatches: Walk::default(),
+            witness_budget: witness::BUDGET,
+            reading: Reading::new(extent == Extent::Specs),
+            headers: Headers::default(),
+            notes: Notes::default(),
+            extent,
+            changes: Vec::new(),
+        }
+    }
+
+    /// `input` has the changes to the input, if they are known already.
+    fn tool(&mut self, tools @ [old, new]: [&'a Tool; 2], input: Option<Vec<Change>>) {
+        self.changes.extend(old_names::of_tool(tools));
+        match input {
+            Some(changes) => self.changes.extend(changes),
+            None => self.signature(old, Side::Input, [&old.input, &new.input]),
+        }
         match (&old.output, &new.output) {
             (Some(own), Some(other)) => self.signature(old, Side::Output, [own, other]),
             (Some(_), None) => self.note(
@@ -123,6 +195,22 @@ impl<'a> Comparison<'a> {
         if is_specs {
             let models = self.versions.each_ref().map(|it| it.model);
             self.changes.extend(settings::unpublished(models, tools));
+            for pair in errors::pairs(models, tools) {
+                self.error(old, pair);
+            }
+        }
+    }
+
+    fn error(&mut self, tool: &Tool, pair: [Option<&'a DeclaredError>; 2]) {
+        self.changes.extend(errors::compare(&tool.name, pair));
+        if let [Some(old), Some(new)] = pair
+            && let (Some(own), Some(other)) = (&old.data, &new.data)
+        {
+            let first = self.changes.len();
+            self.signature(tool, Side::Output, [own, other]);
+            let in_data = self.changes.split_off(first).into_iter();
+            self.changes
+                .extend(in_data.map(|it| errors::within(old, it)));
         }
     }
 

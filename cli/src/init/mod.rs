@@ -1,5 +1,6 @@
 //! `toolspec init`: a crate that builds, runs and tests as it stands.
 
+mod copy;
 mod package;
 mod source;
 mod specs;
@@ -57,11 +58,17 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         (None, None) => Source::own()?,
     };
     let (mut files, project, outcome) = specs::gather(args, &package)?;
-    let Some(model) = report::model(project)? else {
+    let names_paths = !project.named_paths.is_empty();
+    let Some(mut model) = report::model(project)? else {
         return Ok(Outcome::Findings);
     };
     files.extend(crate_files(&model, &package, &source, args.from.is_none())?);
     write(&args.dir, files)?;
+    // What is generated holds the paths of those files, and they have moved.
+    if names_paths {
+        let moved = report::model(report::load(&args.dir.join("specs"))?)?;
+        model = moved.context("the copied specs do not compile")?;
+    }
     for file in Plan::new(&args.dir.join("generated"), &emit::all(&model)).apply(None)? {
         report::warn(&file.to_string());
     }

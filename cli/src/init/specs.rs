@@ -1,6 +1,5 @@
 //! The specs that a new crate starts with.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
@@ -9,11 +8,11 @@ use serde_json::{Map, json};
 use toolspec_codegen::load::{Project, SourceFile};
 use toolspec_codegen::model::naming::snake;
 
-use super::{Args, EDITOR_SCHEMA, Files, Package};
+use super::{Args, EDITOR_SCHEMA, Files, Package, copy};
 use crate::import::{self, Options, Report, openapi};
 use crate::{Outcome, report, tool_list};
 
-/// The files under `specs/`, what they compile to, and whether an import skipped a tool.
+/// The specs and the files that they name, what they compile to, and whether a tool was skipped.
 pub fn gather(args: &Args, package: &Package) -> anyhow::Result<(Files, Project, Outcome)> {
     if let Some(file) = &args.from
         && let Some((specs, report)) = imported(file, args, package)
@@ -24,7 +23,7 @@ pub fn gather(args: &Args, package: &Package) -> anyhow::Result<(Files, Project,
     }
     args.openapi.refuse()?;
     let (files, project) = match &args.from {
-        Some(specs) => copied(specs)?,
+        Some(specs) => copied(specs, &args.dir)?,
         None => written([("greeting.yaml".to_owned(), sample(package)?)]),
     };
     Ok((files, project, Outcome::Fine))
@@ -73,22 +72,13 @@ fn imported(
     Ok(Some(imported.into_file(name)))
 }
 
-/// Copies the specs byte for byte.
-fn copied(specs: &Path) -> anyhow::Result<(Files, Project)> {
+fn copied(specs: &Path, dir: &Path) -> anyhow::Result<(Files, Project)> {
     let project = report::load(specs)?;
-    let mut files = Files::new();
-    for SourceFile { path, relative, .. } in
-        project.sources.iter().filter(|_| !project.has_errors())
-    {
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        // In a folder, only files that are named as YAML are specs.
-        let is_yaml = [".yaml", ".yml"]
-            .iter()
-            .any(|it| relative.to_lowercase().ends_with(it));
-        let suffix = if is_yaml { "" } else { ".yaml" };
-        files.insert(format!("specs/{relative}{suffix}"), bytes);
+    let is_in_place = specs.canonicalize().ok() == dir.join("specs").canonicalize().ok();
+    match project.has_errors() || is_in_place {
+        true => Ok((Files::new(), project)),
+        false => Ok((copy::files(&project, specs)?, project)),
     }
-    Ok((files, project))
 }
 
 /// Compiles specs that `init` made, and starts each with the line that names the editor schema.

@@ -101,8 +101,10 @@ pub fn run(Subcommand { name, matches }: &Subcommand) -> anyhow::Result<ExitCode
         false => Handlers::Bindings,
     };
     let watches = name == "serve" && matches.get_flag("watch");
-    let changes = watches.then(|| Changes::from_now(specs));
-    let Some(model) = report::model(report::load(specs)?)? else {
+    let mut changes = watches.then(|| Changes::from_now(specs));
+    let project = report::load(specs)?;
+    changes.iter_mut().for_each(|it| it.follow(&project));
+    let Some(model) = report::model(project)? else {
         return Ok(ExitCode::FAILURE);
     };
     let server = server::from_model(&model, specs, handlers)?;

@@ -78,6 +78,7 @@ fn tool(
     let output = spec.output.as_ref().map(|output| model.shape(output));
     let tool = Tool::new(&tool_definition(model, spec), input.clone(), output.clone())?
         .timeout(spec.timeout)
+        .outdated_names(spec.outdated.clone())
         .scopes(&spec.scopes)
         .private(spec.private)
         .max_result_bytes(

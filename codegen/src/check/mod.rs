@@ -16,6 +16,7 @@ mod headers;
 mod literals;
 mod names;
 mod nullable;
+mod old_names;
 mod project;
 mod prompts;
 mod resolve;
@@ -67,6 +68,8 @@ pub(crate) fn check(files: Vec<Input>, diagnostics: &mut Vec<Diagnostic>) -> Mod
     endless::check_types(&mut draft);
     signatures::check(&mut draft, &order);
     headers::check(&mut draft, &types_of);
+    old_names::check(&mut draft);
+    crate::outdated::gather(&mut draft.model);
     values::check(&mut draft);
     binding::check(&mut draft, &types_of);
     prompts::check(&mut draft, &types_of);

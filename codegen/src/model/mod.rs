@@ -8,6 +8,7 @@ mod error;
 mod lint;
 mod project;
 mod prompt;
+mod signature;
 mod tool;
 mod types;
 mod variable;
@@ -16,7 +17,8 @@ pub use self::error::{DeclaredError, ErrorId};
 pub use self::lint::{LintLevel, LintSetting};
 pub use self::project::{Group, Model, Server};
 pub use self::prompt::{Completions, Prompt, Resource};
-pub use self::tool::{Example, Primitive, Signature, Tool};
+pub use self::signature::Signature;
+pub use self::tool::{Example, Primitive, Tool};
 pub(crate) use self::types::Constraints;
 pub use self::types::{
     Definition, DefinitionId, Docs, Enum, Extra, Field, Format, Kind, Member, Object, Origin,

@@ -107,10 +107,7 @@ impl Model {
     /// The fields of an error's `data`, if that is an object.
     pub fn error_fields(&self, error: &DeclaredError) -> &[Field] {
         let data = error.data.as_ref().map(|it| &self[it.definition].ty);
-        match data.map(|ty| &self.resolve(ty).kind) {
-            Some(Kind::Object(object)) => &object.fields,
-            _ => &[],
-        }
+        data.map_or(&[], |ty| self.resolve(ty).fields())
     }
 
     /// Every definition, with its id.

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 use toolspec_core::binding::Binding;
+use toolspec_core::outdated::OutdatedNames;
 
-use super::{DefinitionId, Docs, ErrorId, LintSetting};
+use super::{Docs, ErrorId, LintSetting, Signature};
 use crate::source::{Span, Spanned};
 
 /// One tool.
@@ -18,6 +19,8 @@ pub struct Tool {
     pub name: String,
     /// Its `renamedFrom`.
     pub old_names: Vec<Spanned<String>>,
+    /// What a server needs to know of its old and deprecated names, if it has any.
+    pub outdated: Option<OutdatedNames>,
     /// Its `name` key: what generated code calls it.
     pub code_name: Option<String>,
     /// Where its name was written.
@@ -75,19 +78,6 @@ impl Primitive {
             Self::Resource => "resource",
         }
     }
-}
-
-/// A tool's input or output.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Signature {
-    /// Resolves to an object, a map or a union of those, and is never null.
-    pub definition: DefinitionId,
-    /// `WebSearchArgs` or `WebSearchOutput`. Where the definition has another name, this is an
-    /// alias, and no definition has this one.
-    pub ident: String,
-    /// Where the tool names it or writes it out.
-    pub span: Span,
 }
 
 /// A call that shows how a tool is used.

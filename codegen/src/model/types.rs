@@ -255,6 +255,40 @@ impl Type {
         self.constraints.property_names.as_deref()
     }
 
+    /// Its fields, if it is an object. Like the next three, this does not follow a reference.
+    pub fn fields(&self) -> &[Field] {
+        match &self.kind {
+            Kind::Object(object) => &object.fields,
+            _ => &[],
+        }
+    }
+
+    /// The type of the value that it keeps under this key.
+    pub(crate) fn value_under(&self, key: &str) -> Option<&Type> {
+        let field = self.fields().iter().find(|it| it.name == key);
+        field.map(|it| &it.ty).or(self.other_values())
+    }
+
+    /// The type of the values that it keeps under keys that are not fields.
+    pub(crate) fn other_values(&self) -> Option<&Type> {
+        match &self.kind {
+            Kind::Any => Some(self),
+            Kind::Map(values) => Some(values),
+            Kind::Object(object) => object.extra.kept(),
+            _ => None,
+        }
+    }
+
+    /// The type of its item at this index.
+    pub(crate) fn item(&self, index: usize) -> Option<&Type> {
+        match &self.kind {
+            Kind::Any => Some(self),
+            Kind::Array(items) => Some(items),
+            Kind::Tuple(items) => items.get(index),
+            _ => None,
+        }
+    }
+
     /// The types written directly inside this one. References are not followed.
     pub fn children(&self) -> Vec<&Type> {
         let mut children: Vec<&Type> = match &self.kind {

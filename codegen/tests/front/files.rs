@@ -7,7 +7,7 @@ use toolspec_codegen::load::Project;
 
 use crate::{errors, model_of, rendered};
 
-fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+pub fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
     let path = folder.join(path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, content).unwrap();

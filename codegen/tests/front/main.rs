@@ -4,6 +4,7 @@ mod bindings;
 mod cases;
 mod files;
 mod fuzz;
+mod imports;
 mod limits;
 mod manual;
 mod meaning;

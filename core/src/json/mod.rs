@@ -37,7 +37,7 @@ impl From<jiter::Peek> for JsonType {
 }
 
 /// Whether a field may be left out of the JSON that generated code holds.
-#[cfg(feature = "bindings")]
+#[cfg(any(feature = "bindings", feature = "outdated"))]
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

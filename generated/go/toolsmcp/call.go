@@ -131,7 +131,7 @@ func failureOf(result *mcp.CallToolResult) error {
 	var failure toolspec.ToolError
 	readMeta(result, errorKey, &failure)
 	failure.Message = textOf(result)
-	return &failure
+	return declared(&failure)
 }
 
 // readMeta reports whether the server gave a value for key that fits v. Not every server does.

@@ -9,12 +9,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	tools "example.com/ops/tools"
+	"example.com/ops/tools/toolspec"
 )
 
 // Client has a method for each tool. It is safe for concurrent use.
 //
 // A method's error is a *toolspec.Refusal when the arguments are refused, here or by the server, and
-// a *toolspec.ToolError when the tool fails. Any other is the session's.
+// a *toolspec.ToolError when the tool fails, inside a type of its own if the specs declare the error.
+// Any other is the session's.
 type Client struct {
 	session *mcp.ClientSession
 }
@@ -47,4 +49,12 @@ func (c *Client) SearchLogs(ctx context.Context, args tools.SearchLogsArgs, opts
 // filters as search_logs.
 func (c *Client) SummarizeLogs(ctx context.Context, args tools.SummarizeLogsArgs, opts ...CallOption) (tools.SummarizeLogsOutput, error) {
 	return callForOutput[tools.SummarizeLogsOutput](ctx, c.session, "summarize_logs", args, opts)
+}
+
+// declared returns failure in its own type, if the specs declare it and accept its data.
+func declared(failure *toolspec.ToolError) error {
+	if err := new(tools.CannotRunError); err.From(failure) {
+		return err
+	}
+	return failure
 }

@@ -69,6 +69,8 @@ type ToolError struct {
 	Message string `json:"-"`
 	// Retryable reports that the same call may succeed later.
 	Retryable bool `json:"retryable"`
+	// Data holds details for programs, as anything that encoding/json can write.
+	Data any `json:"data,omitempty"`
 }
 
 func (e *ToolError) Error() string {

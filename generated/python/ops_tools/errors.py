@@ -3,16 +3,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from pydantic import ValidationError
+import pydantic
 from pydantic_core import ErrorDetails
 
+from . import models
 from ._support.faults import STEP_LIMIT, WIDE_INTEGER, details
 from ._support.values import json_path
 
 __all__ = [
+    "CannotRunError",
     "InvalidArgumentsError",
     "InvalidOutputError",
     "Issue",
@@ -43,7 +46,7 @@ class Issue:
         return f"{self.path}: {self.message}"
 
 
-def issues(error: ValidationError) -> list[Issue]:
+def issues(error: pydantic.ValidationError) -> list[Issue]:
     """The problems that pydantic found, with the paths and codes that servers give."""
     return [Issue(json_path(it["loc"]), _code(it), it["msg"]) for it in details(error)]
 
@@ -59,7 +62,9 @@ def _code(error: ErrorDetails) -> str:
 class ToolError(Exception):
     """A tool failed. A handler raises it, and the client raises it again."""
 
-    def __init__(self, code: str, message: str, *, retryable: bool = False) -> None:
+    def __init__(
+        self, code: str, message: str, *, retryable: bool = False, data: Any = None
+    ) -> None:
         super().__init__(code, message)
         self.code = code
         """A stable name for the failure, such as `timeout` or `not_found`."""
@@ -67,6 +72,8 @@ class ToolError(Exception):
         """What the model reads."""
         self.retryable = retryable
         """Whether the same call may succeed later."""
+        self.data = data
+        """Details for programs: JSON, or the model that a declared error has."""
 
     def __str__(self) -> str:
         return self.message
@@ -94,6 +101,31 @@ class InvalidOutputError(ToolError):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.issues,)
+
+
+class _Declared(ToolError):
+    def __reduce__(self) -> tuple[object, ...]:
+        data = () if self.data is None else (self.data,)
+        return type(self), (*data, self.message), self.__dict__
+
+
+class CannotRunError(_Declared):
+    """The program is allowed, but this machine could not run it. Tell the operator."""
+
+    data: models.CannotRunData
+
+    def __init__(
+        self,
+        data: models.CannotRunData,
+        message: str = "The program is allowed, but this machine could not run it. Tell the operator.",
+    ) -> None:
+        super().__init__("cannot_run", message, data=data)
+
+
+DECLARED: Mapping[str, tuple[Callable[..., ToolError], Any]] = {
+    "cannot_run": (CannotRunError, models.CannotRunData),
+}
+"""The class of each declared error and the type of its data, by its code."""
 
 
 def _lines(issues: list[Issue]) -> str:

@@ -125,6 +125,18 @@ class SkippedFile(Model):
 Count: TypeAlias = Annotated[Integer, Rules(minimum=0)]
 """How many entries match."""
 
+CannotRunDataReason: TypeAlias = Literal["not_installed", "not_executable", "other"]
+"""Why it did not run. The message has the system's own words."""
+
+
+class CannotRunData(OutputModel):
+    """The data of the error `cannot_run`."""
+
+    program: str
+    """The program that was asked for."""
+    reason: CannotRunDataReason
+    """Why it did not run. The message has the system's own words."""
+
 
 class ExecCommandArgs(Model):
     """The arguments of `exec_command`."""

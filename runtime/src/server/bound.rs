@@ -55,8 +55,9 @@ impl Server {
             let message = format!("{name} has no binding, so there is no request to show.");
             return Err(ToolError::new("not_bound", message));
         };
-        self.0.pipeline.normalize(tool, &mut arguments);
-        let arguments = tool.0.input.checked(&arguments).map_err(ToolError::refused);
+        let refusal = self.0.pipeline.normalize(tool, &mut arguments).refusal;
+        let arguments = refusal.map_or_else(|| tool.0.input.checked(&arguments), Err);
+        let arguments = arguments.map_err(ToolError::refused);
         let shown =
             arguments.and_then(|it| bound.describe(&self.bound_call(tool.0.output.is_some(), &it)));
         shown.map_err(|error| error.of_tool(name))

@@ -152,6 +152,14 @@ impl<H: Send + Sync + 'static> ServerBuilder<H> {
         self
     }
 
+    /// The last tool's old and deprecated names, as JSON.
+    #[must_use]
+    pub fn outdated_names(mut self, json: &'static str) -> Self {
+        let names = serde_json::from_str(json).expect("the compiler wrote it");
+        last(&mut self.tools).outdated = Some(Arc::new(names));
+        self
+    }
+
     /// Keeps the last tool for calls from handlers.
     #[must_use]
     pub fn private(mut self) -> Self {

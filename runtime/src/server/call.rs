@@ -17,6 +17,7 @@ use futures_util::future::{BoxFuture, OptionFuture};
 use serde_json::Value;
 use tokio::sync::{Semaphore, oneshot};
 use toolspec_core::dialect::drop_nulls;
+use toolspec_core::outdated::{Uses, tool_renamed};
 use toolspec_core::{Repair, count_values, from_text, repair};
 use tracing::Instrument;
 
@@ -28,6 +29,7 @@ use super::outcome::Outcome;
 use super::reply::{Output, Reply};
 use super::tool::{Running, Tool};
 use super::{log, runtimes};
+use crate::refusal::Refusal;
 use crate::value;
 
 /// How long the answer to an interrupted call waits for a hook. The hook itself runs on.
@@ -88,17 +90,18 @@ impl Pipeline {
                 Err(unknown) => return Outcome::failed(ToolError::unknown_tool(&unknown)),
             };
             // What a handler sends has come through no client.
-            let repairs = match cx.nesting() {
+            let Normalized { repairs, refusal } = match cx.nesting() {
                 0 => self.normalize(tool, &mut arguments),
                 _ => {
                     convert_text(tool, &mut arguments);
-                    Vec::new()
+                    Normalized::default()
                 }
             };
             let call = Call {
                 pipeline: Arc::clone(self),
                 tool: tool.clone(),
                 arguments,
+                refusal,
                 cx: cx.clone(),
                 hooks_passed: 0,
                 is_nested: cx.nesting() > 0
@@ -112,8 +115,35 @@ impl Pipeline {
         outcome
     }
 
-    /// Reads `arguments` in the client's dialect, then repairs them if repair is on and they need it.
-    pub fn normalize(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Vec<Repair> {
+    /// Replaces old names in `arguments`, reads them in the client's dialect, and then repairs them
+    /// if repair is on and they need it.
+    pub fn normalize(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Normalized {
+        let Some(outdated) = &tool.0.outdated else {
+            let repairs = self.repair(tool, arguments);
+            return Normalized {
+                repairs,
+                refusal: None,
+            };
+        };
+        let mut uses = Uses::default();
+        uses.repairs
+            .extend((tool.0.called_as).map(|old| tool_renamed(old, tool.name())));
+        outdated.update(arguments, &mut uses);
+        let repairs = self.repair(tool, arguments);
+        // Repair uncovers the old names in an object that was sent as a string.
+        if !repairs.is_empty() {
+            uses.repairs.extend(repairs);
+            outdated.update(arguments, &mut uses);
+            uses.repairs.extend(self.repair(tool, arguments));
+        }
+        log::deprecated(tool.name(), outdated.deprecated, &uses.deprecated);
+        Normalized {
+            repairs: uses.repairs,
+            refusal: uses.refusal.map(Refusal::new),
+        }
+    }
+
+    fn repair(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Vec<Repair> {
         if (self.null_is_absent || self.repair) && count_values(arguments) > NORMALIZED_VALUES {
             return Vec::new();
         }
@@ -135,11 +165,21 @@ impl Pipeline {
     }
 }
 
+/// What normalizing made of a call's arguments.
+#[derive(Default)]
+pub(super) struct Normalized {
+    pub repairs: Vec<Repair>,
+    /// Set if they have one field under two names, which the checks of an open object would miss.
+    pub refusal: Option<Refusal>,
+}
+
 /// A call on its way to its handler, as a [hook](crate::Server::hook) sees it.
 pub struct Call {
     pipeline: Arc<Pipeline>,
     tool: Tool,
     arguments: Vec<u8>,
+    /// Given in place of the checks' verdict, so that hooks and scopes come first.
+    refusal: Option<Refusal>,
     cx: Context,
     hooks_passed: usize,
     /// Whether a handler of the same server made it. It then runs in that handler's turn, or all
@@ -164,7 +204,7 @@ impl Call {
         self.tool.is_read_only()
     }
 
-    /// The arguments' JSON text: repaired if repair is on, but not yet checked.
+    /// The arguments' JSON text: with current names, and repaired if repair is on, but not yet checked.
     pub fn arguments(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.arguments)
     }
@@ -223,7 +263,7 @@ impl Call {
         if cx.is_cancelled() {
             return Err(cx.interruption());
         }
-        let running = (tool.start)(&self.arguments, cx.clone());
+        let running = (self.refusal).map_or_else(|| (tool.start)(&self.arguments, cx.clone()), Err);
         drop(self.arguments);
         let output = until_cancelled(running.map_err(ToolError::refused)?, cx).await?;
         let reply = match &tool.output {

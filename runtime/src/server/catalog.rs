@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use super::names::{DuplicateTool, UnknownTool};
+use super::names::{DuplicateTool, UnknownTool, intern};
 use super::revision::Revision;
 use super::tool::{Needs, Tool};
 
@@ -12,6 +12,8 @@ use super::tool::{Needs, Tool};
 pub(super) struct Catalog {
     tools: Vec<Tool>,
     by_name: HashMap<&'static str, usize>,
+    /// A copy of a tool for each of its old names, which knows that it was called so.
+    by_old_name: HashMap<&'static str, Tool>,
     listings: [OnceLock<Arc<str>>; Revision::COUNT],
     /// What handlers can call: these tools, the private ones, and those that were filtered out.
     all: Arc<BTreeMap<&'static str, Tool>>,
@@ -40,6 +42,7 @@ impl Catalog {
     fn of_distinct(tools: Vec<Tool>, all: Arc<BTreeMap<&'static str, Tool>>) -> Self {
         Self {
             by_name: tools.iter().map(Tool::name).zip(0..).collect(),
+            by_old_name: tools.iter().rev().flat_map(under_old_names).collect(),
             tools,
             listings: Default::default(),
             all,
@@ -74,8 +77,10 @@ impl Catalog {
         self.tools.iter().map(Tool::name)
     }
 
+    /// The tool with this name, or else the first that had it.
     pub fn get(&self, name: &str) -> Option<&Tool> {
-        self.by_name.get(name).map(|&index| &self.tools[index])
+        let current = self.by_name.get(name).map(|&index| &self.tools[index]);
+        current.or_else(|| self.by_old_name.get(name))
     }
 
     pub fn find(&self, name: &str) -> Result<&Tool, UnknownTool> {
@@ -91,7 +96,10 @@ impl Catalog {
     pub fn only(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, UnknownTool> {
         let names = names
             .into_iter()
-            .map(|name| self.find(name.as_ref()).map(Tool::name))
+            .map(|name| match self.find(name.as_ref())? {
+                tool if tool.0.called_as.is_none() => Ok(tool.name()),
+                tool => Err(UnknownTool::renamed(name.as_ref(), tool.name())),
+            })
             .collect::<Result<HashSet<_>, _>>()?;
         Ok(self.filter(|tool| names.contains(tool.name())))
     }
@@ -104,4 +112,10 @@ impl Catalog {
             format!("[{}]", tools.join(",")).into()
         })
     }
+}
+
+fn under_old_names(tool: &Tool) -> impl Iterator<Item = (&'static str, Tool)> {
+    let old_names = tool.0.outdated.iter().flat_map(|it| &it.renamed_from);
+    (old_names.map(|old| intern(old)))
+        .map(|old| (old, tool.clone().edit(|it| it.called_as = Some(old))))
 }

@@ -14,6 +14,8 @@ use serde_json::{Value, json};
 use super::names::UnknownTool;
 use super::secret::{mask, mask_value};
 use crate::refusal::{Issue, Refusal};
+use crate::spec_type::SpecType;
+use crate::value;
 
 /// A failed call: a result with `isError: true`, which the model reads.
 ///
@@ -116,6 +118,17 @@ impl ToolError {
     #[must_use]
     pub fn retryable(mut self) -> Self {
         self.0.retryable = true;
+        self
+    }
+
+    /// Gives the model `message` in place of the one that it had, such as a declared error's
+    /// description.
+    #[must_use]
+    pub fn with_message(mut self, message: impl Into<String>) -> Self {
+        // An internal error's message has the id under which the log explains it.
+        if !matches!(self.kind(), Kind::Internal { .. }) {
+            self.0.message = message.into();
+        }
         self
     }
 
@@ -238,6 +251,17 @@ impl ToolError {
 
     pub(super) fn shutting_down() -> Self {
         Self::new("shutting_down", "The server is shutting down.").retryable()
+    }
+}
+
+/// A declared error with its `data`. Data that breaks its spec is an internal error, as an output is.
+pub fn with_declared_data(error: ToolError, data: &impl SpecType) -> ToolError {
+    match data.to_json() {
+        Ok(json) => error.with_data(value::parse(&json).expect("checked data is JSON")),
+        Err(refusal) => {
+            let code = error.code();
+            ToolError::internal(format!("the data of {code} breaks its spec: {refusal}"))
+        }
     }
 }
 

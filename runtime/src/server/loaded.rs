@@ -7,6 +7,7 @@ use futures_util::FutureExt;
 use serde::de::Error;
 use serde_json::Value;
 use toolspec_core::content::{PromptData, ResourceData};
+use toolspec_core::outdated::OutdatedNames;
 use toolspec_core::table::SharedShape;
 
 use super::context::Context;
@@ -90,6 +91,13 @@ impl Tool {
     pub fn scopes(self, scopes: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let scopes = scopes.into_iter().map(|scope| intern(scope.as_ref()));
         self.edit(|tool| tool.scopes = scopes.collect())
+    }
+
+    /// The old names that callers may still use, and the deprecated ones whose use is logged. The
+    /// compiler's model has them.
+    #[must_use]
+    pub fn outdated_names(self, names: impl Into<Option<OutdatedNames>>) -> Self {
+        self.edit(|tool| tool.outdated = names.into().map(Arc::new))
     }
 
     /// Whether the tool is kept for [calls from handlers](Context::call), and unknown to clients.

@@ -28,7 +28,8 @@ impl Server {
     /// The tools as routes for an rmcp 3 server, to add to its own with `+`.
     ///
     /// Checks, repair, hooks, timeouts and scopes apply as ever. The host decides the rest: the order
-    /// and fields of the listing, framing, logging and shutdown.
+    /// and fields of the listing, framing, logging and shutdown. An rmcp router lists every name that
+    /// it answers to, so it has no route for a tool's old name.
     pub fn tool_router<S: Send + Sync + 'static>(&self) -> ToolRouter<S> {
         let mut router = ToolRouter::new();
         for tool in self.tools() {

@@ -41,6 +41,13 @@ impl UnknownTool {
         let message = unknown("tool", name, known);
         Self { message }
     }
+
+    /// An old name, where only the current one will do.
+    pub(super) fn renamed(old: &str, current: &str) -> Self {
+        Self {
+            message: format!("{old:?} is an old name, did you mean {current:?}?"),
+        }
+    }
 }
 
 impl fmt::Display for UnknownTool {

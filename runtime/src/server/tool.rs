@@ -8,6 +8,7 @@ use std::{fmt, ptr};
 
 use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
+use toolspec_core::outdated::OutdatedNames;
 use toolspec_core::read::{self, StaticShape};
 use toolspec_core::{Shape, Side, completed};
 
@@ -34,6 +35,9 @@ pub(super) struct Parts {
     pub name: &'static str,
     /// Prompts and resources are tools to the pipeline, and differ from them in this.
     pub method: Method,
+    pub outdated: Option<Arc<OutdatedNames>>,
+    /// Set in the copy that a catalog finds under an old name, to that name.
+    pub called_as: Option<&'static str>,
     pub definition: Definition,
     pub input: ToolShape,
     pub output: Option<ToolShape>,
@@ -143,6 +147,8 @@ impl Tool {
         Self(Arc::new(Parts {
             name,
             method: Method::CallTool,
+            outdated: None,
+            called_as: None,
             definition,
             input,
             output,
@@ -200,7 +206,7 @@ impl Tool {
     pub(super) fn serving(&self, method: Method, start: Arc<Start>) -> Self {
         self.clone().edit(|tool| {
             (tool.method, tool.start) = (method, start);
-            (tool.read_only, tool.output) = (true, None);
+            (tool.read_only, tool.output, tool.outdated) = (true, None, None);
             tool.result_limit = ResultLimit::NONE;
             #[cfg(feature = "bindings")]
             tool.binding.take();

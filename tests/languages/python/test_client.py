@@ -10,7 +10,7 @@ import mcp
 import ops_tools as tools
 import pytest
 from ops_tools.client import Client
-from ops_tools.errors import InvalidArgumentsError, ToolError
+from ops_tools.errors import CannotRunError, InvalidArgumentsError
 
 pytestmark = pytest.mark.anyio
 
@@ -66,9 +66,12 @@ async def test_failures_are_typed(client: Client) -> None:
         await client.exec_command(tools.ExecCommandArgs(program="uname"))
     assert [issue.path for issue in refused.value.issues] == ["$.program"]
 
-    with pytest.raises(ToolError) as failed:
+    with pytest.raises(CannotRunError) as failed:
         await client.exec_command(tools.ExecCommandArgs(program="no-such-program"))
     assert (failed.value.code, failed.value.retryable) == ("cannot_run", False)
+    assert failed.value.data == tools.CannotRunData(
+        program="no-such-program", reason="not_installed"
+    )
 
     with pytest.raises(mcp.MCPError, match="[Tt]imed out"):
         slow = tools.ExecCommandArgs(program="sleep", args=["30"])

@@ -13,6 +13,8 @@ pub struct Call {
     pub arguments: Value,
     /// What the handler gets, or the sorted paths of the problems.
     pub expected: Result<Value, Vec<String>>,
+    /// The paths of the old names that are replaced, where the file records them.
+    pub renamed: Option<Vec<Value>>,
 }
 
 /// Reads a `calls.jsonl` or a `repairs.jsonl`.
@@ -22,6 +24,7 @@ pub fn calls(file: &Path) -> Vec<Call> {
         Call {
             name: line["name"].as_str().unwrap().to_owned(),
             arguments: line["arguments"].take(),
+            renamed: line["renamed"].as_array().cloned(),
             expected: match line["ok"] == true {
                 true => Ok(line["gets"].take()),
                 false => Err(serde_json::from_value(line["paths"].take()).unwrap()),

@@ -10,7 +10,7 @@ const SETS: [&str; 3] = ["basics", "types", "awkward"];
 fn servers() -> Scratch {
     let scratch = Scratch::new("cases");
     let (mut build, mut modules, mut arms) = (String::new(), String::new(), String::new());
-    for set in SETS.into_iter().chain(["odd"]) {
+    for set in SETS.into_iter().chain(["odd", "outdated"]) {
         let specs = cases(set).join("specs");
         let stubs = cli().arg("stubs").arg(&specs).succeed().stdout;
         build += &format!(
@@ -49,6 +49,11 @@ fn replay(scratch: &Scratch, set: &str, file: &str, flags: &[&str]) {
     let (specs, file) = (cases(set).join("specs"), cases(set).join(file));
     let results = validate_both_ways(scratch.binary().env("SET", set), &specs, &file, flags);
     for (call, result) in calls(&file).iter().zip(results) {
+        if let Some(renamed) = &call.renamed {
+            let repairs = result["repairs"].as_array().into_iter().flatten();
+            let found: Vec<&Value> = repairs.map(|it| &it["path"]).collect();
+            assert_eq!(found, Vec::from_iter(renamed), "{call:?}\n{result}");
+        }
         match &call.expected {
             Ok(gets) => assert!(same_json(&result["arguments"], gets), "{call:?}\n{result}"),
             Err(paths) => {
@@ -95,6 +100,7 @@ fn every_call_gets_its_result_from_clean_code_and_from_the_schemas() {
         compare_with_schemas(&scratch, set, &calls);
     }
     replay(&scratch, "basics", "repairs.jsonl", &["--repair"]);
+    replay(&scratch, "outdated", "old_names.jsonl", &[]);
 
     scratch
         .cargo("clippy")

@@ -87,6 +87,7 @@ impl<'a> Resolver<'a> {
             primitive: spec.primitive.kind(),
             name: spec.name.value,
             old_names: spec.old_names,
+            outdated: None,
             code_name: spec.code_name,
             span: spec.name.span,
             group,

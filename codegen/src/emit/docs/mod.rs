@@ -1,6 +1,7 @@
 //! `docs/`: a Markdown reference, with an index and a page for each tool and each named type.
 
 mod bindings;
+mod errors;
 mod limits;
 mod markdown;
 mod page;
@@ -8,7 +9,7 @@ mod page;
 use std::collections::HashMap;
 
 use self::markdown::{code, line, paragraphs, table};
-use self::page::Page;
+use self::page::{Page, old_names};
 use super::Artifacts;
 use crate::model::{DefinitionId, Docs, Model, Side, Tool};
 use crate::naming::{self, Claim};
@@ -46,7 +47,7 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     for (tool, path) in model.tools.iter().zip(&tool_pages) {
         write(
             path,
-            tool_page(Page::new(model, &type_pages, &tool.name), tool),
+            tool_page(Page::new(model, &type_pages, &tool.name), model, tool),
         );
     }
     let mut types = Vec::new();
@@ -145,7 +146,7 @@ fn entry(name: &str, path: &str, docs: &Docs) -> [String; 2] {
     ]
 }
 
-fn tool_page(mut page: Page, tool: &Tool) -> Vec<String> {
+fn tool_page(mut page: Page, model: &Model, tool: &Tool) -> Vec<String> {
     page.docs(&tool.docs);
     let hint =
         |(name, yes, no): (&str, &'static str, _)| Some(if tool.hint(name)? { yes } else { no });
@@ -160,6 +161,7 @@ fn tool_page(mut page: Page, tool: &Tool) -> Vec<String> {
         ("Largest result", result_limit.unwrap_or_default()),
         ("Answered by", binding.unwrap_or_default()),
         ("OAuth scopes", scopes.join(", ")),
+        ("Old names", old_names(&tool.old_names)),
     ];
     let facts = facts.iter().filter(|(_, text)| !text.is_empty());
     page.push(
@@ -176,6 +178,7 @@ fn tool_page(mut page: Page, tool: &Tool) -> Vec<String> {
         Some(output) => page.signature(output, Side::Output),
         None => page.push("Content, such as text or images, with no schema.".to_owned()),
     }
+    errors::section(&mut page, model, tool);
     if !tool.examples.is_empty() {
         page.heading(2, "Examples");
     }

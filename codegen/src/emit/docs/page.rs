@@ -12,6 +12,7 @@ use super::{TypePages, limits};
 use crate::model::{
     DefinitionId, Docs, Extra, Field, Kind, Model, Object, Presence, Side, Signature, Type, Union,
 };
+use crate::source::Spanned;
 
 pub struct Page<'a> {
     model: &'a Model,
@@ -114,7 +115,11 @@ impl<'a> Page<'a> {
                 Presence::Optional => ("no", String::new()),
                 Presence::Default(value) => ("no", limits::value(value)),
             };
-            let (ty, details) = (self.name(&field.ty), self.details(&field.ty));
+            let (ty, mut details) = (self.name(&field.ty), self.details(&field.ty));
+            if side == Side::Input && !field.old_names.is_empty() {
+                let old = format!("{details} Renamed from {}.", old_names(&field.old_names));
+                details = old.trim_start().to_owned();
+            }
             [code(&field.name), ty, required.to_owned(), default, details]
         };
         let mut rows: Vec<_> = object.fields.iter().map(row).collect();
@@ -285,4 +290,9 @@ fn deprecation(docs: &Docs) -> String {
     let reason = docs.deprecated.as_deref();
     let notice = reason.map(|reason| format!("**Deprecated.** {}", line(reason)));
     notice.unwrap_or_default().trim_end().to_owned()
+}
+
+/// The names in a `renamedFrom`.
+pub fn old_names(names: &[Spanned<String>]) -> String {
+    Vec::from_iter(names.iter().map(|it| code(&it.value))).join(", ")
 }

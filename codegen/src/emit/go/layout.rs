@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::names;
-use crate::model::{DefinitionId, Field, Kind, Model, Presence, Signature, Tool, Type};
+use crate::model::{
+    DeclaredError, DefinitionId, Field, Kind, Model, Presence, Signature, Tool, Type,
+};
 
 /// The most scalars that a struct holds before other structs hold it by pointer. Without a limit,
 /// a few dozen types that each use the next twice would outgrow memory.
@@ -12,7 +14,7 @@ const LARGEST_INLINE: usize = 1024;
 /// The Go types of a model.
 pub struct Layout<'a> {
     pub model: &'a Model,
-    /// The Go names of definitions and of tools' aliases, by their names in the model.
+    /// The Go names of definitions, tools' aliases and errors, by their names in the model.
     idents: HashMap<&'a str, String>,
     /// How many scalars each definition holds in place.
     sizes: Vec<Option<usize>>,
@@ -46,7 +48,8 @@ impl<'a> Layout<'a> {
     pub fn new(model: &'a Model) -> Self {
         let definitions = model.definitions.iter().map(|it| it.ident.as_str());
         let aliases = aliases(model).map(|alias| alias.ident.as_str());
-        let wanted: Vec<&str> = definitions.chain(aliases).collect();
+        let errors = model.errors.iter().map(|error| error.ident.as_str());
+        let wanted: Vec<&str> = definitions.chain(aliases).chain(errors).collect();
         let claims = wanted.iter().map(|&it| names::claim(it.to_owned(), 0));
         let idents = names::assign(names::PACKAGE_LEVEL, claims);
         let mut layout = Self {
@@ -77,10 +80,19 @@ impl<'a> Layout<'a> {
         &self.idents[signature.ident.as_str()]
     }
 
+    /// The Go name of a declared error.
+    pub fn error(&self, error: &DeclaredError) -> &str {
+        &self.idents[error.ident.as_str()]
+    }
+
     /// The names of all types, but for those of unions' members.
     pub fn type_names(&self) -> impl Iterator<Item = &str> {
         let aliases = aliases(self.model).map(|alias| self.signature(alias));
-        self.definitions().map(|id| self.name(id)).chain(aliases)
+        let errors = self.model.errors.iter().map(|error| self.error(error));
+        self.definitions()
+            .map(|id| self.name(id))
+            .chain(aliases)
+            .chain(errors)
     }
 
     /// The definition of which this one is a mere alias, or else itself.

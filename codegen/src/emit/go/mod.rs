@@ -5,6 +5,7 @@
 
 mod comment;
 mod enums;
+mod errors;
 mod layout;
 mod literal;
 mod module;
@@ -43,6 +44,7 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
         imports => imports(&types),
         types => Serde(&types),
         tools => Serde(tools::methods(&layout)),
+        errors => Serde(errors::types(&layout)),
         groups => Serde(tools::groups(model)),
         server => Serde(tools::server(model)),
     };
@@ -53,6 +55,9 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     if !types.is_empty() {
         add("types.go", include_str!("templates/types.go.jinja"));
         add("json.go", include_str!("templates/json.go.jinja"));
+    }
+    if !model.errors.is_empty() {
+        add("errors.go", include_str!("templates/errors.go.jinja"));
     }
     let mut write = |path: &str, text: String| artifacts.insert(format!("go/{path}"), text);
     if needs.sdk {

@@ -88,8 +88,10 @@ impl Needs {
         }
         if self.sdk {
             files.extend(support![
+                "internal/shape/outdated.go",
                 "toolsmcp/batch.go",
                 "toolsmcp/call.go",
+                "toolsmcp/outdated.go",
                 "toolsmcp/serve.go",
                 "toolsmcp/stdio.go",
             ]);

@@ -21,13 +21,25 @@ pub struct Method {
     timeout_ms: Option<i64>,
     /// The literals, with commas between them.
     scopes: String,
+    /// Its old and deprecated names, as a literal of JSON.
+    outdated: Option<String>,
 }
 
+/// The type of an input, an output or an error's data.
 #[derive(Serialize)]
-struct Type {
+pub struct Type {
     name: String,
     /// The type whose shape it has.
     shape: String,
+}
+
+impl Type {
+    pub fn of(layout: &Layout<'_>, signature: &Signature) -> Self {
+        Self {
+            name: layout.signature(signature).to_owned(),
+            shape: (layout.name(layout.original(signature.definition))).to_owned(),
+        }
+    }
 }
 
 /// The handler interface of one spec file.
@@ -58,10 +70,7 @@ pub fn methods(layout: &Layout<'_>) -> Vec<Method> {
     let tools = &layout.model.tools;
     let claim = |it: &Tool| Claim::new(&it.name, it.code_name.as_deref(), names::exported);
     let idents = names::assign(names::VETTED_METHODS, tools.iter().map(claim));
-    let ty = |signature: &Signature| Type {
-        name: layout.signature(signature).to_owned(),
-        shape: (layout.name(layout.original(signature.definition))).to_owned(),
-    };
+    let ty = |signature: &Signature| Type::of(layout, signature);
     let method = |(tool, method): (&Tool, String)| {
         let lead = |verb: &str| format!("{method} {verb} the tool {}.", tool.name);
         let handles = match tool.binding {
@@ -77,6 +86,7 @@ pub fn methods(layout: &Layout<'_>) -> Vec<Method> {
             output: tool.output.as_ref().map(ty),
             timeout_ms: (tool.timeout).map(|it| it.as_millis().clamp(1, LONGEST_TIMEOUT) as i64),
             scopes: scopes.join(", "),
+            outdated: (tool.outdated.as_ref()).map(|it| literal::json(&serde_json::json!(it))),
             method,
         }
     };

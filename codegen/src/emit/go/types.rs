@@ -72,10 +72,17 @@ pub fn declarations(layout: &Layout<'_>) -> Vec<Declaration> {
         let signatures = tool.signatures().zip(["input", "output"]);
         signatures.map(move |it| role(tool, it))
     });
+    let data = layout.model.errors.iter().filter_map(|error| {
+        let name = layout.signature(error.data.as_ref()?);
+        Some((
+            name,
+            format!("{name} is the data of the error {}.", error.code),
+        ))
+    });
     let declarer = Declarer {
         layout,
         symbols: &Symbols::new(layout),
-        roles: roles.collect(),
+        roles: data.chain(roles).collect(),
     };
     let mut declarations = Vec::new();
     for id in layout.definitions() {

@@ -6,6 +6,7 @@
 mod annotation;
 mod checks;
 mod deferred;
+mod errors;
 mod expr;
 mod imports;
 mod models;
@@ -33,6 +34,7 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     let generated = [
         ("__init__.py", package::init(model, &models.names)),
         ("models.py", models.text),
+        ("errors.py", errors::module(model)),
         ("tools.py", tools::table(model)),
         ("client.py", methods.client()),
         ("server.py", methods.server()),

@@ -56,13 +56,17 @@ pub fn module(model: &Model) -> Module {
     }
 }
 
-/// What can be said of each tool's input and output, by their names.
+/// What can be said of each tool's input and output and each error's data, by their names.
 fn roles(model: &Model) -> HashMap<&str, String> {
     let roles = model.callables().flat_map(|tool| {
         let roles = ["arguments", "output"].map(|role| format!("The {role} of `{}`.", tool.name));
         tool.signatures().map(|it| it.ident.as_str()).zip(roles)
     });
-    roles.collect()
+    let data = model.errors.iter().filter_map(|error| {
+        let role = format!("The data of the error `{}`.", error.code);
+        Some((error.data.as_ref()?.ident.as_str(), role))
+    });
+    data.chain(roles).collect()
 }
 
 struct Writer<'m> {

@@ -56,6 +56,11 @@ pub fn type_name(ident: &str) -> String {
     )
 }
 
+/// The class of a declared error, in a module that has these names already.
+pub fn error_name(ident: &str, taken: &[&str]) -> String {
+    escaped(ident.to_owned(), &[taken])
+}
+
 /// The attributes of one class, given each field's name on the wire and its `name` key.
 pub fn attributes<'a>(names: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Vec<String> {
     snake_names(names, &[KEYWORDS, TAKEN_IN_MODELS])

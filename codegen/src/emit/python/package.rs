@@ -19,7 +19,6 @@ macro_rules! files {
 /// The files that are the same for every spec.
 pub fn fixed_files(needs: Needs) -> impl Iterator<Item = (&'static str, &'static str)> {
     let always = files![
-        "errors.py",
         "_support/__init__.py",
         "_support/calling.py",
         "_support/containers.py",
@@ -28,6 +27,7 @@ pub fn fixed_files(needs: Needs) -> impl Iterator<Item = (&'static str, &'static
         "_support/formats.py",
         "_support/kinds.py",
         "_support/model.py",
+        "_support/outdated.py",
         "_support/patterns.py",
         "_support/reading.py",
         "_support/results.py",

@@ -38,6 +38,8 @@ pub fn table(model: &Model) -> String {
             let scopes = tool.scopes.iter().map(|scope| Expr::string(scope));
             arguments.push(Expr::list(scopes).named("scopes"));
         }
+        arguments
+            .extend((tool.outdated.as_ref()).map(|it| Expr::json(&json!(it)).named("outdated")));
         Expr::call("Tool", arguments).statement(4, "", ",")
     };
     let tools: Vec<_> = model.tools.iter().map(entry).collect();

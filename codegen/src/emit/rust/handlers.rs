@@ -132,8 +132,12 @@ fn route(model: &Model, method: &Method<'_>) -> TokenStream {
         let bytes = text::number(u32::try_from(bytes).unwrap_or(u32::MAX));
         quote!(let server = server.max_result_bytes(#bytes);)
     });
+    let outdated = tool.outdated.as_ref().map(|names| {
+        let json = text::string(&serde_json::json!(names).to_string());
+        quote!(let server = server.outdated_names(#json);)
+    });
     let conversion = conversion(method, &group);
-    quote!(let server = #add; #private #limit #conversion)
+    quote!(let server = #add; #private #limit #outdated #conversion)
 }
 
 /// The statement that makes a prompt or a resource of the tool that was added last.

@@ -3,6 +3,7 @@
 mod calls;
 mod constructors;
 mod conversions;
+mod errors;
 mod handlers;
 mod layout;
 mod methods;
@@ -44,6 +45,9 @@ pub fn emit(model: &Model, artifacts: &mut Artifacts) {
     }
     if !model.env.is_empty() {
         files.push(("variables", text::items(variables::file(model))));
+    }
+    if !model.errors.is_empty() {
+        files.push(("errors", text::items(errors::file(model))));
     }
     for (name, source) in files {
         artifacts.insert(format!("rust/{name}.rs"), format!("{HEADER}\n{source}"));
@@ -103,6 +107,10 @@ fn root(model: &Model) -> Vec<TokenStream> {
         let export = (!is_taken).then(|| quote!(#[allow(unused_imports)] pub use self::variables::Env;));
         quote!(#docs #[allow(dead_code, clippy::disallowed_names, #prose)] pub mod variables; #export)
     });
+    let errors = (!model.errors.is_empty()).then(|| {
+        let docs = text::comment("A constructor for each declared error.");
+        quote!(#docs #[allow(dead_code, #prose)] pub mod errors;)
+    });
     vec![
         quote!(#(::toolspec::__private::needs::#features!();)*),
         quote! {
@@ -118,6 +126,7 @@ fn root(model: &Model) -> Vec<TokenStream> {
             mod shapes;
             #[allow(clippy::disallowed_names)]
             mod wire;
+            #errors
         },
         quote! {
             #[allow(unused_imports)]

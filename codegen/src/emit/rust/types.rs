@@ -24,6 +24,12 @@ pub fn file(rust: &RustNames<'_>) -> Vec<TokenStream> {
             aliases.push(quote!(#docs pub type #alias = #name;));
         }
     }
+    for error in &model.errors {
+        if let Some(data) = &error.data {
+            let role = || format!("The data of the error {}.", code(&error.code));
+            roles[data.definition.0].get_or_insert_with(role);
+        }
+    }
     let mut items = Vec::new();
     let mut copyable = conversions::Copyable::new();
     for ((id, definition), role) in model.definitions().zip(roles) {

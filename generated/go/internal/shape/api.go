@@ -2,7 +2,10 @@
 
 package shape
 
-import "reflect"
+import (
+	"encoding/json"
+	"reflect"
+)
 
 // Unmarshal checks data and stores it in what v points to, which a refusal leaves as it was.
 func (s *Shape) Unmarshal(data []byte, v any) error {
@@ -17,6 +20,16 @@ func (s *Shape) ParseInput(data []byte, v any) (any, error) {
 // ParseOutput reads data as a tool's result, and returns what v then points to.
 func (s *Shape) ParseOutput(data []byte, v any) (any, error) {
 	return s.parse(data, v, output)
+}
+
+// ReadErrorData stores an error's data in what v points to, and reports whether the spec accepts
+// it. No data is an empty object.
+func (s *Shape) ReadErrorData(data any, v any) bool {
+	if data == nil {
+		data = struct{}{}
+	}
+	text, err := json.Marshal(data)
+	return err == nil && s.unmarshal(text, v, output) == nil
 }
 
 // Marshal writes what v points to, without checking it.

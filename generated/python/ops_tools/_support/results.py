@@ -4,14 +4,16 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from ..errors import InvalidArgumentsError, Issue, ToolError
+from ..errors import DECLARED, InvalidArgumentsError, Issue, ToolError
 from .faults import STOPPED
-from .values import cut, visible
+from .reading import Reading
+from .values import cut, plain, visible
 
 _MAX_ISSUES = 20
 _MAX_BYTES = 3700
@@ -22,6 +24,7 @@ _MESSAGE_LENGTH = 600
 class _Summary(BaseModel):
     code: str = "unknown"
     retryable: bool = False
+    data: Any = None
 
 
 class _Meta(BaseModel):
@@ -35,6 +38,8 @@ def failure(tool: str, error: ToolError) -> CallToolResult:
     meta: dict[str, Any] = {
         "toolspec/error": {"code": error.code, "retryable": error.retryable}
     }
+    if error.data is not None:
+        meta["toolspec/error"]["data"] = plain(error.data)
     if isinstance(error, InvalidArgumentsError) and error.issues:
         text, count = _refusal(tool, error.issues)
         meta["toolspec/issues"] = list(map(asdict, error.issues[:count]))
@@ -50,7 +55,30 @@ def error_of(result: CallToolResult) -> ToolError:
         meta = _Meta()
     if meta.error.code == "invalid_arguments":
         return InvalidArgumentsError(meta.issues, text)
-    return ToolError(meta.error.code, text, retryable=meta.error.retryable)
+    code, data = meta.error.code, meta.error.data
+    error = _declared(code, text, data) or ToolError(code, text, data=data)
+    error.retryable = meta.error.retryable
+    return error
+
+
+def _declared(code: str, text: str, data: Any) -> ToolError | None:
+    """The error in its own class, if the specs declare it and accept its data."""
+    if code not in DECLARED:
+        return None
+    make, annotation = DECLARED[code]
+    if annotation is None:
+        return make(text)
+    validate = _data_adapter(code).validate_python
+    try:
+        typed = Reading(output=True).run(validate, {} if data is None else data)
+    except ValidationError:
+        return None
+    return make(typed, text)
+
+
+@cache
+def _data_adapter(code: str) -> TypeAdapter[Any]:
+    return TypeAdapter(DECLARED[code][1])
 
 
 def _refusal(tool: str, issues: list[Issue]) -> tuple[str, int]:

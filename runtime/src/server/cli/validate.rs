@@ -64,8 +64,9 @@ fn check(server: &Server, line: &[u8], repairs: &mut Vec<Repair>) -> Result<Stri
         None | Some("null") => b"{}".to_vec(),
         Some(json) => json.into(),
     };
-    *repairs = server.0.pipeline.normalize(tool, &mut arguments);
-    (tool.0.validate)(&tool.0.input, &arguments)
+    let normalized = server.0.pipeline.normalize(tool, &mut arguments);
+    *repairs = normalized.repairs;
+    (normalized.refusal).map_or_else(|| (tool.0.validate)(&tool.0.input, &arguments), Err)
 }
 
 fn invalid_call(message: &str) -> Refusal {

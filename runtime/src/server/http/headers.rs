@@ -116,8 +116,15 @@ fn check_call(headers: &HeaderMap, call: &CallParams, server: &Server) -> Result
     let Some(tool) = server.0.catalog.get(&call.name) else {
         return Ok(());
     };
-    let mut fields = tool.0.definition.mirrored().iter();
-    fields.try_for_each(|field| check_mirrored(headers, field, &call.arguments))
+    let fields = tool.0.definition.mirrored();
+    let mut arguments = Cow::Borrowed(&*call.arguments);
+    // A header repeats its field under any of that field's names.
+    if let Some(outdated) = tool.0.outdated.as_ref().filter(|_| !fields.is_empty()) {
+        let mut updated = arguments.as_bytes().to_vec();
+        outdated.update(&mut updated, &mut Default::default());
+        arguments = String::from_utf8(updated).expect("JSON is UTF-8").into();
+    }
+    (fields.iter()).try_for_each(|field| check_mirrored(headers, field, &arguments))
 }
 
 fn check_mirrored(

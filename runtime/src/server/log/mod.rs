@@ -2,6 +2,7 @@
 
 mod stderr;
 
+use std::collections::BTreeSet;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
@@ -29,6 +30,16 @@ pub(super) fn init(level: LevelFilter) {
         .with(stderr)
         .with(targets)
         .try_init();
+}
+
+/// A line for a call of a deprecated tool, and one for each deprecated field that a call has.
+pub(super) fn deprecated(tool: &str, is_deprecated: bool, fields: &BTreeSet<&str>) {
+    if is_deprecated {
+        tracing::warn!(target: "toolspec", tool, "deprecated");
+    }
+    for field in fields {
+        tracing::warn!(target: "toolspec", tool, field, "deprecated");
+    }
 }
 
 /// A line for the call, one for each repair, and one for a cause that the client is not told.

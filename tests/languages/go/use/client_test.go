@@ -92,8 +92,10 @@ func failuresAreTyped(t *testing.T, client *toolsmcp.Client) {
 	refusedThere := as[*toolspec.Refusal](t, run(ops.ExecCommandArgs{Program: "uname"}))
 	equal(t, refusedThere.Issues[0].Path, "$.program")
 
-	failure := as[*toolspec.ToolError](t, run(ops.ExecCommandArgs{Program: "no-such-program"}))
-	equal(t, failure.Code, "cannot_run")
+	failure := run(ops.ExecCommandArgs{Program: "no-such-program"})
+	equal(t, as[*toolspec.ToolError](t, failure).Code, "cannot_run")
+	missing := ops.CannotRunData{Program: "no-such-program", Reason: ops.CannotRunDataReasonNotInstalled}
+	equal(t, as[*ops.CannotRunError](t, failure).Data, missing)
 
 	slow := ops.ExecCommandArgs{Program: "sleep", Args: []string{"30"}}
 	err := run(slow, toolsmcp.WithTimeout(50*time.Millisecond))

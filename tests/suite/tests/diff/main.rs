@@ -4,6 +4,7 @@ mod bindings;
 mod command;
 mod cost;
 mod meaning;
+mod old_names;
 mod random_edits;
 mod random_unions;
 mod reading;

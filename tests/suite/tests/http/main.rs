@@ -8,6 +8,7 @@ mod faults;
 mod guards;
 mod issuer;
 mod nesting;
+mod old_names;
 mod prompts;
 mod protocol;
 mod scopes;

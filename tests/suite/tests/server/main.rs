@@ -15,6 +15,7 @@ mod handlers;
 mod memory;
 mod mock;
 mod nested;
+mod outdated;
 mod prompts;
 mod revisions;
 #[cfg(unix)]

@@ -81,6 +81,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         "cases/basics",
         "cases/types",
         "cases/awkward",
+        "cases/outdated",
         "languages/traps",
         "languages/hazards",
     ] {

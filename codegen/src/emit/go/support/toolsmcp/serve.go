@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	tools "example.com/tools"
+	"example.com/tools/internal/shape"
 	"example.com/tools/toolspec"
 )
 
@@ -62,6 +63,7 @@ type route struct {
 	handle    handle
 	timeoutMs int64
 	scopes    []string
+	outdated  shape.Outdated
 }
 
 // A handle runs the handler of the tool called name.
@@ -92,13 +94,19 @@ func withOutput[Args any, Output json.Marshaler](handler func(context.Context, A
 func register(server *mcp.Server, routes []route) {
 	for i, definition := range Definitions() {
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			result, err := routes[i].run(ctx, request)
-			if err != nil {
-				return routes[i].failure(ctx, err), nil
+			var uses shape.Uses
+			if old, ok := ctx.Value(oldNameKey{}).(string); ok {
+				uses.ToolRenamed(old, routes[i].name)
 			}
+			result, err := routes[i].run(ctx, request, &uses)
+			if err != nil {
+				result = routes[i].failure(ctx, err)
+			}
+			routes[i].report(ctx, &uses, result)
 			return result, nil
 		})
 	}
+	acceptOldNames(server, routes)
 }
 
 // recoverAs is deferred, to make an error of a panic.
@@ -108,7 +116,7 @@ func recoverAs(err *error) {
 	}
 }
 
-func (r route) run(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+func (r route) run(ctx context.Context, request *mcp.CallToolRequest, uses *shape.Uses) (result *mcp.CallToolResult, err error) {
 	defer recoverAs(&err)
 	if err := r.authorize(request); err != nil {
 		return nil, err
@@ -116,6 +124,9 @@ func (r route) run(ctx context.Context, request *mcp.CallToolRequest) (result *m
 	data := request.Params.Arguments
 	if len(data) == 0 || string(data) == "null" {
 		data = json.RawMessage("{}")
+	}
+	if data, err = uses.Update(r.outdated, data); err != nil {
+		return nil, err
 	}
 	args, err := tools.ParseArgs(r.name, data)
 	if err != nil {
@@ -183,6 +194,9 @@ func (r route) failure(ctx context.Context, err error) *mcp.CallToolResult {
 	meta := mcp.Meta{}
 	switch {
 	case errors.As(err, &failure):
+		if _, err := json.Marshal(failure.Data); err != nil {
+			return r.failure(ctx, fmt.Errorf("the data of %s is not JSON: %v", failure.Code, err))
+		}
 	case errors.As(err, &refusal):
 		message := fmt.Sprintf("Invalid arguments for %s:\n- %s", r.name, strings.Join(refusal.Lines(), "\n- "))
 		failure = &toolspec.ToolError{Code: "invalid_arguments", Message: message}

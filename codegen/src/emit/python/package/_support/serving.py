@@ -7,6 +7,7 @@ import json
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from mcp import MCPError, types
@@ -14,7 +15,8 @@ from mcp.server import MCPServer, Server, ServerRequestContext
 from mcp.server.auth.middleware.auth_context import get_access_token
 from pydantic import ValidationError
 
-from ..errors import InvalidArgumentsError, ToolError, issues
+from ..errors import InvalidArgumentsError, Issue, ToolError, issues
+from .outdated import RENAMED, Uses
 from .results import failure
 from .timeouts import within
 from .tool import Tool
@@ -58,11 +60,17 @@ class _Routes:
         self, server: Server[Any], handlers: Iterable[tuple[Tool, _Handler]]
     ) -> None:
         self._tools = {tool.name: (tool, handler) for tool, handler in handlers}
+        self._current_names = {
+            old: name
+            for name, (tool, _) in self._tools.items()
+            for old in tool.outdated.get("renamedFrom", ())
+        }
         self._list_others = server.get_request_handler("tools/list")
         self._call_other = server.get_request_handler("tools/call")
         self._other_schema = server.get_tool_input_schema
 
     def input_schema(self, name: str) -> Any:
+        name = self._current_names.get(name, name)
         if name in self._tools:
             return self._tools[name][0].definition["inputSchema"]
         return self._other_schema and self._other_schema(name)
@@ -79,7 +87,8 @@ class _Routes:
         return page.model_copy(update={"tools": tools})
 
     async def call(self, ctx: Context, params: types.CallToolRequestParams) -> Any:
-        if params.name not in self._tools:
+        current = self._current_names.get(params.name, params.name)
+        if current not in self._tools:
             if self._call_other:
                 return await self._call_other.handler(ctx, params)
             message = f"Unknown tool {shown(params.name)}"
@@ -87,28 +96,56 @@ class _Routes:
             for meant in difflib.get_close_matches(name, self._tools, n=1):
                 message += f", did you mean {shown(meant)}?"
             raise MCPError(types.INVALID_PARAMS, message)
-        tool, handler = self._tools[params.name]
-        try:
-            return await _run(tool, handler, params.arguments or {}, ctx)
-        except ToolError as error:
-            return failure(tool.name, error)
-        except MCPError:
-            raise
-        except Exception:
-            # Its text was not written for the client.
-            reference = secrets.token_hex(8)
-            logger.exception("%s failed, id %s", tool.name, reference)
-            message = f"Internal error. The server's log has the details under id {reference}."
-            return failure(tool.name, ToolError("internal", message))
+        tool, handler = self._tools[current]
+        uses = Uses(tool.outdated.get("input", ()))
+        if current != params.name:
+            old, new = shown(params.name), shown(current)
+            message = f"read the tool's old name {old} as {new}"
+            uses.repairs.append(Issue("$", RENAMED, message))
+        arguments = uses.updated(params.arguments or {})
+        _log(tool, uses)
+        result = await _answer(tool, _run(tool, handler, arguments, uses, ctx))
+        if uses.repairs:
+            repairs = list(map(asdict, uses.repairs))
+            result.meta = {**(result.meta or {}), "toolspec/repairs": repairs}
+        return result
+
+
+def _log(tool: Tool, uses: Uses) -> None:
+    if tool.outdated.get("deprecated"):
+        logger.warning("%s is deprecated", tool.name)
+    for field in sorted(uses.deprecated):
+        logger.warning("%s: the field %r is deprecated", tool.name, field)
+    for repair in uses.repairs:
+        logger.warning("%s: %s", tool.name, repair)
+
+
+async def _answer(
+    tool: Tool, running: Awaitable[types.CallToolResult]
+) -> types.CallToolResult:
+    try:
+        return await running
+    except ToolError as error:
+        return failure(tool.name, error)
+    except MCPError:
+        raise
+    except Exception:
+        # Its text was not written for the client.
+        reference = secrets.token_hex(8)
+        logger.exception("%s failed, id %s", tool.name, reference)
+        message = f"Internal error. The server's log has the details under id {reference}."
+        return failure(tool.name, ToolError("internal", message))
 
 
 async def _run(
-    tool: Tool, handler: _Handler, arguments: dict[str, Any], ctx: Context
+    tool: Tool, handler: _Handler, arguments: dict[str, Any], uses: Uses, ctx: Context
 ) -> types.CallToolResult:
     token = get_access_token()
     if token and not set(token.scopes).issuperset(tool.scopes):
         message = f"This tool needs the scopes: {', '.join(tool.scopes)}."
         raise ToolError("insufficient_scope", message)
+    if uses.conflict:
+        raise InvalidArgumentsError([uses.conflict])
     try:
         args = tool.read_input(arguments)
     except ValidationError as error:

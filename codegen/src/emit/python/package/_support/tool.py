@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from importlib import resources
 from typing import Any, ClassVar
@@ -50,6 +50,7 @@ class Tool:
         *,
         timeout: float | None = None,
         scopes: Sequence[str] = (),
+        outdated: Mapping[str, Any] | None = None,
     ) -> None:
         self.name = name
         """Its name on the wire."""
@@ -57,6 +58,8 @@ class Tool:
         """The seconds for which its handler may run."""
         self.scopes = tuple(scopes)
         """The OAuth scopes that a caller over HTTP must hold."""
+        self.outdated = outdated or {}
+        """Its old and deprecated names, in the form that a server follows."""
         self._input = input
         self._output = output
 
