@@ -45,7 +45,9 @@ async def test_old_names_are_replaced_as_in_rust() -> None:
         for call in map(json.loads, CALLS.read_bytes().splitlines()):
             result = await client.call_tool(call["name"], call["arguments"])
             meta = result.meta or {}
-            repairs = [(it["path"], it["code"]) for it in meta.get("toolspec/repairs", [])]
+            repairs = [
+                (it["path"], it["code"]) for it in meta.get("toolspec/repairs", [])
+            ]
             assert repairs == [(path, "renamed") for path in call["renamed"]], call
             if call["ok"]:
                 assert isinstance(result.content[0], types.TextContent)
