@@ -32,6 +32,7 @@ fn the_specs_of_this_repository_give_short_lines() {
         #[cfg(feature = "schema")]
         "tests/cases/types/specs",
         "tests/cases/basics/specs",
+        "tests/cases/bindings/specs",
     ] {
         assert_short_lines(&Project::load(&root.join(specs)));
     }

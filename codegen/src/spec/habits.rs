@@ -7,6 +7,12 @@ use crate::source::Span;
 use crate::wording::quoted;
 use crate::yaml::{Entry, Node};
 
+/// Whether a key belongs to a binding. A `result` that is no path is meant as an `output`.
+fn is_binding_key(key: &str, value: &Node) -> bool {
+    let is_path = value.text().is_some_and(|it| it.starts_with('$'));
+    (keys::HTTP.get(key).or(keys::COMMAND.get(key))).is_some() && (key != "result" || is_path)
+}
+
 /// The mistake, if the key is a known habit, and the key that can be read in its place.
 pub(super) fn key(entry: &Entry, keys: Keys) -> Option<(Diagnostic, Option<&'static str>)> {
     let renamed = |meant: &'static str| (format!("write `{meant}`"), Some(meant));
@@ -25,6 +31,22 @@ pub(super) fn key(entry: &Entry, keys: Keys) -> Option<(Diagnostic, Option<&'sta
             if is(keys::TOOL) =>
         {
             advice("write `input`, with the fields directly under it")
+        }
+        key if is(keys::TOOL) && is_binding_key(key, &entry.value) => {
+            advice("put it inside `http` or `command`, written as a map")
+        }
+        "url" if is(keys::HTTP) => advice("write `path`, and put the host in a service's `url`"),
+        "params" if is(keys::HTTP) => renamed("query"),
+        "json" | "data" if is(keys::HTTP) => renamed("body"),
+        "cmd" | "program" | "args" if is(keys::COMMAND) => {
+            advice("write the program and its arguments as one list: `run: [git, status]`")
+        }
+        "cwd" if is(keys::COMMAND) => renamed("dir"),
+        "auth" | "token" | "bearer" if is(keys::SERVICE) => advice(
+            "write `headers: { Authorization: \"Bearer {env.API_TOKEN}\" }`, `basic` or `oauth`",
+        ),
+        "required" if is(keys::VARIABLE) => {
+            advice("a variable is required unless it has `default` or `optional: true`")
         }
         "outputSchema" | "output_schema" | "returns" | "result" if is(keys::TOOL) => {
             advice("write `output`, with the fields directly under it")

@@ -10,7 +10,7 @@ use crate::wording::quoted;
 
 /// The parser's error, with its likely cause.
 pub(super) fn explain(error: &ScanError, span: Span, text: &str) -> Diagnostic {
-    if let Some(mistake) = lookalike(span, text) {
+    if let Some(mistake) = lookalike(span, text).or_else(|| leading_placeholder(span, text)) {
         return mistake;
     }
     if text[span.start..].starts_with("```") {
@@ -83,6 +83,27 @@ fn lookalike(error: Span, text: &str) -> Option<Diagnostic> {
         );
         Some(syntax(span, message).help(format!("type an ordinary {plain}")))
     })
+}
+
+/// Finds a text that starts with a placeholder and has no quotes, such as `{env.URL}/v1`. The parser
+/// reads a map, and stops at what follows it.
+fn leading_placeholder(error: Span, text: &str) -> Option<Diagnostic> {
+    let before = text[..error.start].trim_end_matches(' ');
+    let is_in_name = |it: char| it.is_alphanumeric() || "_-.$".contains(it);
+    let inside = before.strip_suffix('}')?;
+    let lead = inside.trim_end_matches(is_in_name);
+    if lead.len() == inside.len() || !lead.ends_with(" {") {
+        return None;
+    }
+    let span = Span {
+        start: lead.len() - 1,
+        end: before.len(),
+        ..error
+    };
+    let placeholder = quoted(&text[span.start..span.end]);
+    let message = format!("YAML reads {placeholder} as a map, so this text needs quotes");
+    let error = Diagnostic::error(codes::INVALID_PLACEHOLDER, span, message);
+    Some(error.help("put the whole text in quotes"))
 }
 
 pub(super) fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use toolspec_core::binding::{Body, Http, Parameter, Style};
+use toolspec_core::binding::{Body, Http, Parameter, PathPiece, Style};
 use toolspec_core::template::{Key, Placeholder, Template};
 
 use super::services;
@@ -38,6 +38,7 @@ pub(super) fn lower(
     };
     let mut named = templates.named();
     let left = Leftover::find(templates, binding);
+    report_foreign_placeholders(templates, &left, &spec.path);
     match spec.encoding {
         _ if left.is_empty() => {}
         _ if QUERY_METHODS.contains(&spec.method) => {
@@ -116,6 +117,31 @@ fn unnamed_parameters(left: &Leftover, named: &mut Vec<String>) -> Vec<Parameter
     };
     let others = left.is_open.then_some((None, Placeholder::Rest));
     fields.chain(others).map(parameter).collect()
+}
+
+/// Reports a segment such as `:id`, which would be sent as it is while `id` went elsewhere.
+fn report_foreign_placeholders(
+    templates: &mut Templates,
+    left: &Leftover,
+    path: &TemplateSpec<Vec<PathPiece>>,
+) {
+    let unnamed: HashSet<&str> = left.fields.iter().map(|it| &*it.name).collect();
+    let texts = path.value.iter().filter_map(|piece| match piece {
+        PathPiece::Text(text) => Some(text),
+        PathPiece::Value { .. } => None,
+    });
+    for segment in texts.flat_map(|it| it.split('/').skip(1)) {
+        let name = segment
+            .strip_prefix([':', '$', '{', '<'])
+            .unwrap_or_default();
+        let name = name.trim_end_matches(['}', '>']);
+        if !name.is_empty() && unnamed.contains(name) {
+            let message = format!("the path would be sent with the text {}", quoted(segment));
+            let fix = quoted(&format!("{{{}}}", path_text(&[Key::Name(name.to_owned())])));
+            let error = Diagnostic::error(codes::INVALID_PLACEHOLDER, path.span, message);
+            templates.report(error.help(format!("for the argument, write {fix}")));
+        }
+    }
 }
 
 /// Reports the fields that cannot go in the query, because the service or the binding sets their names.

@@ -112,6 +112,6 @@ fn is_free_text(model: &Model, tool: &Tool, placeholder: &Placeholder) -> bool {
     });
     value.is_some_and(|it| {
         let is_limited = it.listed().is_some() || !it.limits.patterns.is_empty();
-        matches!(it.kind, Kind::String | Kind::Any) && !is_limited
+        matches!(it.kind, Kind::String | Kind::Enum(_) | Kind::Any) && !is_limited
     })
 }

@@ -69,6 +69,13 @@ impl Reader<'_> {
     fn program(&mut self, node: &Node) -> TemplateSpec {
         if node.scalar().is_some_and(|it| it.text.trim().is_empty()) {
             self.report(node.mismatch("the first item of `run`", "a program"));
+        } else if let Some(line) = node
+            .text()
+            .filter(|it| it.contains(' ') && !it.contains(['/', '\\']))
+        {
+            let message = format!("{} would be one program's name", quoted(line));
+            let error = Diagnostic::error(codes::INVALID_VALUE, node.span, message);
+            self.report(error.help("put a comma between the words, or start a name with `./`"));
         }
         self.command_word(node)
     }

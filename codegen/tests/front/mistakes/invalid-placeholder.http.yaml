@@ -24,3 +24,6 @@ tools:
         ...: "{text}"
       encoding: binary
       body: "{size}"
+  other_spellings:
+    input: { project: string, id: integer }
+    http: GET /projects/:project/tickets/{{id}}

@@ -19,5 +19,6 @@ tools:
   statuses: { http: { method: GET, path: /, errors: { 200: gone, 4XX: gone, 404: gone } } }
   one_line: { command: "git log --max-count={limit}" }
   pipeline: { command: "ls | wc -l" }
+  no_commas: { command: [git log --oneline] }
   empty: { command: [] }
   nested: { command: { run: [a, [b, [c]], { d: e }], success: [ok] }, maxResultBytes: 0 }

@@ -1,6 +1,7 @@
 toolspec: 1
 server: { name: mixed }
 lint: { missing-description: allow }
+lint: { exposed-secret: allow }
 env:
   MIXED_GREETING: { description: How to greet. }
   MIXED_KEY: { description: A secret., secret: true, default: the-default-key }

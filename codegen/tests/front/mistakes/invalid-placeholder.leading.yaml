@@ -1,0 +1,4 @@
+toolspec: 1
+services:
+  api:
+    url: {env.API_URL}/v1
