@@ -67,6 +67,31 @@ npm_install() {
     PATH=$modules/node_modules/.bin:$PATH
 }
 
+# debian_install PROGRAM PACKAGE: puts the program on the PATH. If it is not installed, Debian's package
+# is unpacked under $target, which needs no root and starts no service.
+debian_install() {
+    local unpacked=$target/tools/$2
+    PATH=$PATH:/usr/sbin:$unpacked/usr/sbin:$unpacked/usr/bin
+    type -P "$1" >/dev/null && return
+    command -v apt-get >/dev/null || fail "this needs $1, or apt-get to fetch it"
+    local apt=(apt-get -qq -o "Dir::State::Lists=$scratch/apt/lists" -o "Dir::Cache=$scratch/apt/cache"
+        -o "APT::Sandbox::User=$(id -un)")
+    mkdir -p "$scratch"/apt/{lists/partial,cache} "$unpacked"
+    (cd "$scratch/apt" && "${apt[@]}" update && "${apt[@]}" download "$2")
+    dpkg-deb --extract "$scratch/apt/$2"_*.deb "$unpacked"
+}
+
+# pip_install NAME FILE: installs what the file names into $venv, and puts its programs on the PATH.
+pip_install() {
+    venv=$target/tools/$1-venv
+    if ! cmp -s "$2" "$venv/installed"; then
+        python3 -m venv --clear "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$2"
+        cp "$2" "$venv/installed"
+    fi
+    PATH=$venv/bin:$PATH
+}
+
 # build NAME: builds a program of the workspace, and sets $server to its path. Naming a test as well
 # selects the features that `cargo test` does, so that no dependency is compiled a second time.
 build() {

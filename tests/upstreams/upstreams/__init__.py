@@ -1,0 +1,1 @@
+"""Real servers and their OpenAPI documents, for the tests beside this package and the benchmarks."""
