@@ -2,16 +2,14 @@
 
 use std::cmp::Reverse;
 
-use toolspec_codegen::emit::tool_definition;
 use toolspec_codegen::load::lint::Cost;
-use toolspec_codegen::model::{Model, Tool};
+use toolspec_codegen::model::Model;
 
 /// A table of each tool's estimated tokens, the largest first.
 pub fn report(model: &Model) -> String {
-    let cost = |tool: &Tool| Cost::of(&tool_definition(model, tool));
     let mut rows: Vec<_> = model
         .public_tools()
-        .map(|it| (cost(it), &*it.name))
+        .map(|it| (Cost::of_tool(model, it), &*it.name))
         .collect();
     rows.sort_by_key(|(cost, _)| Reverse(cost.total()));
     let all = Cost {

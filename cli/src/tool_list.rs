@@ -1,11 +1,15 @@
 //! A JSON file of tool definitions, which `import`, `init` and `diff` take in place of specs.
 
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
-use std::{fs, io};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use crate::Usage;
+
+const MAX_FILE_MIB: u64 = 256;
 
 /// Whether the path names a `.json` file.
 pub fn is_tool_list(path: &Path) -> bool {
@@ -13,17 +17,26 @@ pub fn is_tool_list(path: &Path) -> bool {
     extension.eq_ignore_ascii_case("json") && !path.is_dir()
 }
 
-/// The text of a list of tools. `-` is standard input.
+/// The text of a file to import. `-` is standard input.
 pub fn read(path: &Path) -> Result<String> {
-    let text = match path.as_os_str() == "-" {
-        true => io::read_to_string(io::stdin()),
-        false => fs::read_to_string(path),
+    let (limit, mut bytes) = ((MAX_FILE_MIB << 20) + 1, Vec::new());
+    let size = match path.as_os_str() == "-" {
+        true => io::stdin().take(limit).read_to_end(&mut bytes),
+        false => File::open(path).and_then(|it| it.take(limit).read_to_end(&mut bytes)),
     };
-    text.map_err(|error| {
-        let message = format!("cannot read {}: {error}", path.display());
-        match error.kind() {
-            io::ErrorKind::NotFound => Usage(message).into(),
-            _ => anyhow!(message),
+    let failure = |cause: &dyn Display| format!("cannot read {}: {cause}", path.display());
+    match size {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => bail!(Usage(failure(&error))),
+        Err(error) => bail!(failure(&error)),
+        Ok(size) if size as u64 == limit => {
+            bail!(failure(&format!(
+                "it passes the limit of {MAX_FILE_MIB} MiB"
+            )))
         }
-    })
+        Ok(_) => String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = valid.split(|it| *it == b'\n').count();
+            anyhow!(failure(&format!("line {line} is not valid UTF-8")))
+        }),
+    }
 }

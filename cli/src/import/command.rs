@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
 use reqwest::header::{HeaderName, HeaderValue};
 use serde_json::{Map, Value, json};
-use toolspec_codegen::load::Project;
+use toolspec_codegen::load::{Project, is_spec, printable};
 use toolspec_codegen::model::naming::snake;
 
 use super::listing::{self, Listing};
@@ -79,12 +79,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
             args.out.display()
         )?,
     }
-    warn_of_other_specs(&args.out, &files);
+    warn_of_other_specs(&args.out, &files, args.force);
     Ok(outcome)
 }
 
 fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
-    let document = openapi::parse(&tool_list::read(file)?)?;
+    let text = tool_list::read(file)?;
+    let (document, is_json) = (openapi::parse(&text)?, openapi::is_json(&text));
+    drop(text);
     if openapi::is_document(&document) {
         return openapi::import(
             document,
@@ -94,6 +96,11 @@ fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
             Map::new(),
         );
     }
+    ensure!(
+        is_json,
+        "this is not JSON, and as YAML it is no OpenAPI document: it has no `openapi` or `swagger` \
+         at the top"
+    );
     let mut warnings = Warnings::default();
     let tools = listing::find(&document, &mut warnings)?;
     args.openapi.refuse()?;
@@ -151,12 +158,25 @@ fn write(folder: &Path, files: &Files, force: bool) -> Result<()> {
 }
 
 /// The new files compile by themselves, so the folder is compiled only if it holds more.
-fn warn_of_other_specs(folder: &Path, files: &Files) {
-    let has_more = fs::read_dir(folder).is_ok_and(|it| it.count() > files.len());
-    if has_more && Project::load(folder).has_errors() {
+fn warn_of_other_specs(folder: &Path, files: &Files, is_forced: bool) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut others: Vec<String> = entries
+        .map(|it| it.file_name().to_string_lossy().into())
+        .collect();
+    others.retain(|it| !files.contains_key(it));
+    if !others.is_empty() && Project::load(folder).has_errors() {
         warn(&format!(
             "what was written is sound, but the specs in {0} together are not: see `toolspec check {0}`",
             folder.display()
+        ));
+    }
+    // An earlier import that chose more operations has left their files, which would be served too.
+    others.retain(|it| is_spec(Path::new(it)));
+    if is_forced && files.len() > 1 && !others.is_empty() {
+        others.sort();
+        warn(&format!(
+            "these specs were there before, and stay: {}",
+            printable(&others.join(", "))
         ));
     }
 }

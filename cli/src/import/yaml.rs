@@ -146,8 +146,16 @@ impl Printer {
 
 /// A map of scalars and lists of scalars, if it fits in `room` columns.
 fn one_line_map(value: &Value, room: usize) -> Option<String> {
+    let map = value.as_object()?;
+    let is_long = |it: &Value| {
+        it.as_str()
+            .is_some_and(|text| text.chars().nth(room).is_some())
+    };
+    if map.values().any(is_long) {
+        return None;
+    }
     let mut entries = Vec::new();
-    for (key, value) in value.as_object()? {
+    for (key, value) in map {
         let value = word(value, true).or_else(|| one_line_list(value, room))?;
         entries.push(format!("{}: {value}", scalar(key, true)));
     }

@@ -97,8 +97,13 @@ pub fn keywords_of(schema: &Value) -> Keywords {
 
 /// Moves the keywords that `wanted` picks into a map of their own.
 pub fn take(keywords: &mut Keywords, wanted: impl Fn(&str) -> bool) -> Keywords {
-    let all = std::mem::take(keywords).into_iter();
-    let (taken, left) = all.partition(|(key, _)| wanted(key));
-    *keywords = left;
+    let mut taken = Keywords::new();
+    keywords.retain(|key, value| {
+        let is_wanted = wanted(key);
+        if is_wanted {
+            taken.insert(key.clone(), value.take());
+        }
+        !is_wanted
+    });
     taken
 }

@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+use crate::model::{Model, Tool};
+use crate::schema::{description, input_schema};
+
 /// The estimated tokens of the parts of a tool definition that a model is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cost {
@@ -18,6 +21,14 @@ impl Cost {
         Self {
             description: text("name") + text("description"),
             input: tokens(&definition["inputSchema"].to_string()),
+        }
+    }
+
+    /// The same, without the work of writing the tool's output schema.
+    pub fn of_tool(model: &Model, tool: &Tool) -> Self {
+        Self {
+            description: tokens(&tool.name) + description(&tool.docs).map_or(0, |it| tokens(&it)),
+            input: tokens(&input_schema(model, tool).to_string()),
         }
     }
 

@@ -44,7 +44,7 @@ impl<'a> Subject<'a> {
     }
 
     /// What `tools/list` publishes for each public tool.
-    pub fn definitions(&self) -> &[Value] {
+    fn definitions(&self) -> &[Value] {
         let publish = |tool| tool_definition(self.model, tool);
         self.definitions
             .get_or_init(|| self.model.public_tools().map(publish).collect())

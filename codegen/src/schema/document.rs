@@ -361,13 +361,16 @@ fn or_null(schema: Schema) -> Schema {
     let is_note = |key: &str| {
         matches!(key, "title" | "description" | "examples" | "deprecated") || key.starts_with("x-")
     };
-    let (notes, mut rest): (Schema, Schema) = schema.into_iter().partition(|(key, _)| is_note(key));
+    let (notes, mut rest): (Schema, Schema) = match schema.keys().any(|key| is_note(key)) {
+        true => schema.into_iter().partition(|(key, _)| is_note(key)),
+        false => (Schema::new(), schema),
+    };
     let is_bare = rest.len() == 1;
     let mut members = match rest.get_mut("anyOf") {
         Some(Value::Array(members)) if is_bare => std::mem::take(members),
         _ => vec![rest.into()],
     };
-    members.push(json!({ "type": "null" }));
+    members.push(typed("null", []).into());
     [("anyOf".to_owned(), members.into())]
         .into_iter()
         .chain(notes)

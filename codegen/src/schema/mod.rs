@@ -17,16 +17,21 @@ use crate::model::{DefinitionId, Model, Side, Tool};
 /// A schema that is not a boolean.
 pub(crate) type Schema = Map<String, Value>;
 
-/// The tool's entry in `tools/list`.
-pub fn tool_definition(model: &Model, tool: &Tool) -> Value {
+/// The tool's `inputSchema`.
+pub(crate) fn input_schema(model: &Model, tool: &Tool) -> Value {
     let mut input = listed(model, tool.input.definition, Side::Input);
     // MCP has no field for this.
     if tool.docs.deprecated.is_some() {
         input["deprecated"] = true.into();
     }
+    input
+}
+
+/// The tool's entry in `tools/list`.
+pub fn tool_definition(model: &Model, tool: &Tool) -> Value {
     let output = tool.output.as_ref();
     let own = [
-        ("inputSchema", Some(input)),
+        ("inputSchema", Some(input_schema(model, tool))),
         (
             "outputSchema",
             output.map(|it| listed(model, it.definition, Side::Output)),

@@ -1,6 +1,7 @@
 //! Merges named types that have one shape.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use toolspec_codegen::model::canonical;
 
@@ -26,6 +27,15 @@ pub fn merge(spec: &mut Spec, own_names: &HashSet<String>) {
 /// For each type that equals another, the name of the one that stays.
 fn replacements(spec: &Spec, own_names: &HashSet<String>) -> HashMap<String, String> {
     let mut names = spec.used_types();
+    // Writing a shape is slow, so only the types that may equal a replaceable one are written.
+    let outline =
+        |name: &String| BTreeSet::from_iter(spec.types[name].fields().iter().map(|it| &it.name));
+    let replaceable: HashSet<_> = names
+        .iter()
+        .filter(|it| !own_names.contains(*it))
+        .map(outline)
+        .collect();
+    names.retain(|name| replaceable.contains(&outline(name)));
     names.sort_by_cached_key(|name| !own_names.contains(name));
     let (mut first, mut replacements) = (HashMap::new(), HashMap::new());
     for name in &names {
@@ -67,22 +77,24 @@ fn close_inputs(spec: &mut Spec) {
 fn open_output_copies(spec: &mut Spec, own_names: &HashSet<String>) {
     let in_inputs = spec.names_reached(spec.tools.values().map(|it| &it.input));
     let shapes = in_inputs.iter().map(|it| canonical(&spec.shape(it)));
-    let shapes: HashSet<String> = shapes.collect();
+    let shapes = LazyCell::new(|| shapes.collect::<HashSet<String>>());
     let signatures = spec.tools.values().flat_map(Tool::sides);
     let signatures: HashSet<&str> = signatures.filter_map(|(_, ty)| ty.name()).collect();
     let mut sizes = HashMap::new();
     for name in spec.used_types().difference(&in_inputs) {
-        let (ty, mut shape) = (&spec.types[name], spec.shape(name));
+        let ty = &spec.types[name];
         if ty.is_closed_with_all_required()
             && !own_names.contains(name)
             && !signatures.contains(name.as_str())
         {
+            let mut shape = spec.shape(name);
             shape["additionalProperties"] = true.into();
             if shapes.contains(&canonical(&shape)) {
                 sizes.insert(name.clone(), ty.fields().len());
             }
         }
     }
+    drop(shapes);
     spec.edit(references(spec, &sizes), |ty, size, _| {
         ty.constraints
             .insert("maxProperties".to_owned(), size.into());

@@ -29,11 +29,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value, json};
-use toolspec_codegen::load::printable;
+use toolspec_codegen::load::{keys, printable};
 use toolspec_codegen::model::naming::snake;
 
 use self::document::Document;
-pub use self::document::parse;
+pub use self::document::{is_json, parse};
 use self::layout::Placement;
 pub use self::options::Options;
 use self::security::Security;
@@ -41,6 +41,7 @@ use self::services::Services;
 use self::summary::Summary;
 use super::report::{Files, Report};
 use super::warnings::Warnings;
+use super::{details, fit};
 
 /// What the server, the service and the variables are called unless the user says.
 const DEFAULT_NAME: &str = "api";
@@ -99,7 +100,10 @@ pub fn import(
     );
     spec.header = settings(&document, name, services.env, services.declared);
     spec.header.extend(header);
-    super::fit::run(&mut spec, &mut warnings);
+    if let Value::Object(server) = &mut spec.header["server"] {
+        details::drop_invalid(server, keys::SERVER, "server", &mut warnings);
+    }
+    fit::run(&mut spec, &mut warnings);
 
     let placement = |(operation, service): (&operation::Operation, _)| {
         (
@@ -126,7 +130,7 @@ pub fn import(
             .iter()
             .map(|it| format!("skipped {}", printable(it)))
             .collect(),
-        summary: Summary::of(model).to_string(),
+        summary: Summary::of(&model).to_string(),
     };
     Ok((files, report))
 }

@@ -98,10 +98,18 @@ fn matchers(flag: &str, patterns: &[String], operations: &[Operation]) -> Result
     Ok(matchers)
 }
 
-impl Operation<'_> {
+impl<'a> Operation<'a> {
     /// `METHOD /path`, which is what messages call it.
     pub fn route(&self) -> String {
         format!("{} {}", self.method, self.path)
+    }
+
+    /// Its list under 2.0's `consumes` or `produces`, or else the document's.
+    pub fn media_types(&self, key: &str, document: &'a Document) -> Vec<&'a str> {
+        match self.node.get(key).exists() {
+            true => self.node.texts(key).collect(),
+            false => document.root().texts(key).collect(),
+        }
     }
 
     /// Its first tag, or else the first fixed segment of its path, in `snake_case`.

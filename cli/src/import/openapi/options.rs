@@ -45,7 +45,8 @@ impl Options {
     }
 }
 
-fn is_base_url(url: &Url) -> bool {
+/// Whether a service can have this URL.
+pub(super) fn is_base_url(url: &Url) -> bool {
     ["http", "https"].contains(&url.scheme())
         && url.username().is_empty()
         && url.password().or(url.query()).or(url.fragment()).is_none()

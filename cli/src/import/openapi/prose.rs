@@ -6,10 +6,47 @@ use toolspec_core::template::as_text;
 /// A longer default says too little for its tokens.
 const LONGEST_DEFAULT: usize = 200;
 
-/// The text with one kind of line end, and no spaces at the end of a line.
+/// The text with one kind of line end, no spaces at the end of a line, and no targets of links.
 pub fn tidy(text: &str) -> String {
-    let lines: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
+    let lines: Vec<String> = text
+        .trim()
+        .lines()
+        .map(|it| without_links(it.trim_end()))
+        .collect();
     lines.join("\n")
+}
+
+/// Each Markdown link as its text alone. A model cannot follow the URL, which costs many tokens.
+fn without_links(mut rest: &str) -> String {
+    let mut plain = String::new();
+    while let Some((before, after)) = rest.split_once("](") {
+        let is_url = ["http://", "https://", "/", "#"]
+            .iter()
+            .any(|it| after.starts_with(it));
+        match before.rsplit_once('[').filter(|_| is_url) {
+            Some((lead, text)) => {
+                let Some(end) = closing_parenthesis(after) else {
+                    break;
+                };
+                plain.extend([lead.strip_suffix('!').unwrap_or(lead), text]);
+                rest = &after[end + 1..];
+            }
+            None => {
+                plain.extend([before, "]("]);
+                rest = after;
+            }
+        }
+    }
+    plain + rest
+}
+
+/// Where a parenthesis that was opened before the text is closed.
+fn closing_parenthesis(text: &str) -> Option<usize> {
+    let mut depth = 1_usize;
+    text.bytes().position(|byte| {
+        depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+        depth == 0
+    })
 }
 
 /// A summary and then a description, unless one of them says all that the other does.

@@ -137,12 +137,8 @@ fn content<'a>(
             .map(|(media_type, it)| (media_type, it.get("schema")));
         return media_types.min_by_key(|(media_type, _)| rank(media_type));
     }
-    let owner = if operation.node.get("produces").exists() {
-        &operation.node
-    } else {
-        &document.root()
-    };
-    let media_type = owner.texts("produces").min_by_key(|it| rank(it));
+    let produces = operation.media_types("produces", document);
+    let media_type = produces.into_iter().min_by_key(|it| rank(it));
     Some((media_type.unwrap_or(super::media::JSON), schema))
 }
 

@@ -1,15 +1,18 @@
 //! Security schemes, as optional variables and the keys of a service that send them.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
+use reqwest::Url;
 use reqwest::header::HeaderName;
 use serde_json::{Map, Value, json};
 use toolspec_codegen::model::naming::snake;
 
 use super::document::{Document, Node};
 use super::operation::Operation;
-use super::request::{Declared, Location};
+use super::prose;
+use super::request::{Declared, Location, can_be_sent};
 use super::variables::Variables;
-use super::{prose, template};
 use crate::import::warnings::Warnings;
 use crate::json_schema::list;
 
@@ -35,8 +38,8 @@ enum Kind<'a> {
     /// A token after this word, in `Authorization`.
     Token(&'a str),
     Basic,
-    /// A bearer token, or one that is fetched from this URL with client credentials.
-    ClientCredentials(&'a str),
+    /// A bearer token, or one that is fetched with this flow's client credentials.
+    ClientCredentials(Node<'a>),
 }
 
 impl<'a> Security<'a> {
@@ -117,59 +120,54 @@ impl<'a> Security<'a> {
 
     /// Whether one of these schemes sends the parameter.
     pub fn sends(&self, names: &[&str], parameter: &Declared) -> bool {
-        names.iter().any(|it| matches!(self.schemes[*it].kind, Kind::Key(location, name) if parameter.is(location, name)))
+        let mut keys = names.iter().filter_map(|it| self.schemes[*it].key());
+        keys.any(|(location, name)| parameter.is(location, name))
     }
 
-    /// The keys of a service that sends these schemes.
-    pub fn service_keys(&self, names: &[&str], variables: &mut Variables) -> Map<String, Value> {
-        let mut keys = Value::Object(Map::new());
-        // A variable for the whole header can hold any other token too, so that scheme takes their place.
-        let mut has_authorization = names
-            .iter()
-            .any(|it| self.schemes[*it].is_whole_authorization());
-        for &name in names {
-            let scheme = &self.schemes[name];
-            match scheme.kind {
-                Kind::Key(location, key) => {
-                    let sentence = match scheme.is_whole_authorization() {
-                        true => "The whole value of the `Authorization` header, with any word such as `Bearer`.".to_owned(),
-                        false => format!("Sent in the {} as `{key}`.", location.name()),
-                    };
-                    let description = prose::with_sentence(scheme.summary(), &sentence);
-                    let key = if scheme.is_whole_authorization() {
-                        AUTHORIZATION
-                    } else {
-                        key
-                    };
-                    keys[location.section()][key] = variables
-                        .secret(name, &self.variable_of(name), &description)
-                        .into();
-                }
-                Kind::Basic => {
-                    let user = variables.optional(
-                        "basic user",
-                        "user",
-                        "The user, for Basic authentication.",
-                    );
-                    let password =
-                        variables.secret("basic password", "password", "That user's password.");
-                    keys["basic"] = json!({ "user": user, "password": password });
-                }
-                Kind::ClientCredentials(url) if keys.get("oauth").is_none() => {
-                    keys["oauth"] = scheme.oauth(url, variables)
-                }
-                Kind::ClientCredentials(_) | Kind::Token(_) => {}
-            }
-            if let Some(word) = scheme.word().filter(|_| !has_authorization) {
-                let description =
-                    format!("An access token, sent as `Authorization: {word} TOKEN`.");
-                let token = variables.secret(&format!("token {word}"), "token", &description);
-                keys["headers"][AUTHORIZATION] =
-                    format!("{} {token}", template::literal(word)).into();
-                has_authorization = true;
+    /// The keys of a service that sends these schemes. `server` is the one that the document names.
+    pub fn service_keys(
+        &self,
+        names: &[&str],
+        server: &str,
+        variables: &mut Variables,
+    ) -> Map<String, Value> {
+        let mut keys = Map::new();
+        let mut filled = HashSet::new();
+        let mut fill =
+            |location: Location, key: &str| filled.insert((location, key.to_ascii_lowercase()));
+        let schemes = || names.iter().map(|it| (*it, &self.schemes[*it]));
+        // Keys come first: one that is the whole `Authorization` header can hold any other token too.
+        for (name, scheme) in schemes() {
+            if let Some((location, key)) = scheme.key().filter(|it| fill(it.0, it.1)) {
+                let variable = variables.secret(
+                    name,
+                    &self.variable_of(name),
+                    &scheme.describe_key(location, key),
+                );
+                keys.entry(location.section()).or_insert(json!({}))[key] = variable.into();
             }
         }
-        keys.as_object_mut().map(std::mem::take).unwrap_or_default()
+        for (_, scheme) in schemes() {
+            if let Some(word) = scheme
+                .word()
+                .filter(|_| fill(Location::Header, AUTHORIZATION))
+            {
+                let description =
+                    format!("An access token, sent as `{AUTHORIZATION}: {word} TOKEN`.");
+                let token = variables.secret(&format!("token {word}"), "token", &description);
+                keys.entry("headers").or_insert(json!({}))[AUTHORIZATION] =
+                    format!("{word} {token}").into();
+            }
+            match &scheme.kind {
+                Kind::Basic => drop(keys.insert("basic".to_owned(), basic(variables))),
+                Kind::ClientCredentials(flow) => {
+                    keys.entry("oauth")
+                        .or_insert_with(|| oauth(flow, &scheme.scopes, server, variables));
+                }
+                Kind::Key(..) | Kind::Token(_) => {}
+            }
+        }
+        keys
     }
 
     /// The variable of a key is `token` if the document has no other, and else is named after it.
@@ -202,7 +200,7 @@ impl<'a> Scheme<'a> {
         let kind = match &*node.text("type")?.to_ascii_lowercase() {
             "apikey" => match (Location::named(node.text("in")?)?, node.text("name")?) {
                 (Location::Query, name) => Kind::Key(Location::Query, name),
-                (it @ (Location::Header | Location::Cookie), name) if is_token(&name) => {
+                (it @ (Location::Header | Location::Cookie), name) if can_be_sent(it, name) => {
                     Kind::Key(it, name)
                 }
                 _ => return None,
@@ -220,16 +218,22 @@ impl<'a> Scheme<'a> {
                     Some("application") => node.clone(),
                     _ => node.get("flows").get("clientCredentials"),
                 };
-                flow.text("tokenUrl")
-                    .map_or(Kind::Token("Bearer"), Kind::ClientCredentials)
+                match flow.text("tokenUrl") {
+                    Some(_) => Kind::ClientCredentials(flow),
+                    None => Kind::Token("Bearer"),
+                }
             }
             _ => return None,
         };
         Some(Self::new(kind, node))
     }
 
-    fn is_whole_authorization(&self) -> bool {
-        matches!(self.kind, Kind::Key(Location::Header, name) if name.eq_ignore_ascii_case(AUTHORIZATION))
+    /// Where it goes and under what name, if it is a key.
+    fn key(&self) -> Option<(Location, &'a str)> {
+        match self.kind {
+            Kind::Key(location, name) => Some((location, name)),
+            _ => None,
+        }
     }
 
     /// The word before its token in `Authorization`.
@@ -241,22 +245,58 @@ impl<'a> Scheme<'a> {
         }
     }
 
-    /// The first line of its description.
-    fn summary(&self) -> Option<&'a str> {
-        self.description?.lines().next().map(str::trim_end)
+    /// The first line of its description, and where the key goes.
+    fn describe_key(&self, location: Location, key: &str) -> String {
+        let sentence = match location == Location::Header && key.eq_ignore_ascii_case(AUTHORIZATION)
+        {
+            true => format!("The whole `{AUTHORIZATION}` header, with any word such as `Bearer`."),
+            false => format!("Sent in the {} as `{key}`.", location.name()),
+        };
+        let summary = self
+            .description
+            .and_then(|it| it.lines().next())
+            .map(prose::tidy);
+        prose::with_sentence(summary.as_deref(), &sentence)
     }
+}
 
-    fn oauth(&self, url: &str, variables: &mut Variables) -> Value {
-        let mut oauth = json!({
-            "tokenUrl": variables.url(&format!("token url {url}"), "token_url", "Where OAuth tokens are fetched.", Some(url)),
-            "clientId": variables.optional(&format!("client id {url}"), "client_id", "An OAuth client's id, to fetch tokens with."),
-            "clientSecret": variables.secret(&format!("client secret {url}"), "client_secret", "That client's secret."),
-        });
-        if !self.scopes.is_empty() {
-            oauth["scopes"] = self.scopes.iter().copied().collect();
-        }
-        oauth
+fn basic(variables: &mut Variables) -> Value {
+    let user = variables.optional("basic user", "user", "The user, for Basic authentication.");
+    let password = variables.secret("basic password", "password", "That user's password.");
+    json!({ "user": user, "password": password })
+}
+
+/// Asks for those of `scopes` that the flow offers.
+fn oauth(flow: &Node, scopes: &IndexSet<&str>, server: &str, variables: &mut Variables) -> Value {
+    let url = flow.text("tokenUrl").unwrap_or_default();
+    // On the API's own host the URL is made relative, so that it moves with the API.
+    let origin = Url::parse(server).map(|it| it.origin().ascii_serialization());
+    let relative = origin.ok().and_then(|it| url.strip_prefix(&it));
+    let default = relative
+        .filter(|it| it.starts_with('/') && !it.starts_with("//"))
+        .unwrap_or(url);
+    let purpose = |part: &str| format!("{part} {url}");
+    let token_url = variables.url(
+        &purpose("url"),
+        "token_url",
+        "Where to fetch OAuth tokens.",
+        Some(default),
+    );
+    let id = variables.optional(
+        &purpose("id"),
+        "client_id",
+        "The OAuth client that fetches them.",
+    );
+    let secret = variables.secret(&purpose("secret"), "client_secret", "That client's secret.");
+    let mut oauth = json!({ "tokenUrl": token_url, "clientId": id, "clientSecret": secret });
+    let offered = scopes
+        .iter()
+        .copied()
+        .filter(|it| flow.value["scopes"].get(it).is_some());
+    if let offered @ [_, ..] = &Vec::from_iter(offered)[..] {
+        oauth["scopes"] = offered.into();
     }
+    oauth
 }
 
 /// Each scheme in the `security` of a document or an operation, with its scopes.

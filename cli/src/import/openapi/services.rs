@@ -9,6 +9,7 @@ use toolspec_codegen::model::naming::snake;
 
 use super::document::{Document, Node};
 use super::operation::Operation;
+use super::options::is_base_url;
 use super::security::Security;
 use super::variables::Variables;
 use crate::import::names::UniqueNames;
@@ -61,11 +62,15 @@ impl Services {
                 "url".to_owned(),
                 url_variable(server, host.as_deref(), &mut variables),
             )]);
-            service.extend(security.service_keys(schemes, &mut variables));
+            service.extend(security.service_keys(schemes, &usual, &mut variables));
             let qualifier = (schemes != first_schemes).then(|| {
                 let own = schemes.iter().find(|it| !first_schemes.contains(it));
-                own.or(schemes.first())
-                    .map_or("public".to_owned(), |it| snake(it))
+                let own = own
+                    .or(schemes.first())
+                    .map_or("public".to_owned(), |it| snake(it));
+                own.strip_prefix(&format!("{name}_"))
+                    .unwrap_or(&own)
+                    .to_owned()
             });
             let words: Vec<String> = [Some(name.to_owned()), host, qualifier]
                 .into_iter()
@@ -145,6 +150,7 @@ fn listed_server(holder: &Node) -> Option<String> {
                 url = url.replace(&format!("{{{name}}}"), &default);
             }
         }
+        url.truncate(url.find(['?', '#']).unwrap_or(url.len()));
         let scheme = if url.starts_with("//") { "https:" } else { "" };
         Some(without_last_slash(&format!("{scheme}{url}")))
     };
@@ -156,7 +162,7 @@ fn listed_server(holder: &Node) -> Option<String> {
 }
 
 fn is_absolute(url: &str) -> bool {
-    !url.contains('{') && Url::parse(url).is_ok_and(|it| ["http", "https"].contains(&it.scheme()))
+    !url.contains('{') && Url::parse(url).is_ok_and(|it| is_base_url(&it))
 }
 
 fn without_last_slash(url: &str) -> String {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use toolspec_codegen::emit::tool_definition;
+
 use toolspec_codegen::load::lint::Cost;
 use toolspec_codegen::model::Model;
 
@@ -27,13 +27,11 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(mut model: Model) -> Self {
-        // A model is not shown the outputs, and writing their schemas would take most of the time.
-        model.tools.iter_mut().for_each(|it| it.output = None);
+    pub fn of(model: &Model) -> Self {
         let costs = model
             .tools
             .iter()
-            .map(|it| Cost::of(&tool_definition(&model, it)).total());
+            .map(|it| Cost::of_tool(model, it).total());
         let mut groups: IndexMap<String, usize> = IndexMap::new();
         for tool in &model.tools {
             let stem = Path::new(&model.groups[tool.group].path)

@@ -108,6 +108,9 @@ impl Spec {
         mut apply: impl FnMut(&mut Type, E, String),
     ) {
         let mut edits: HashMap<TypeId, E> = edits.into_iter().collect();
+        if edits.is_empty() {
+            return;
+        }
         let mut visit = |ty: &mut Type, path: &[String]| {
             if let Some(edit) = edits.remove(&ty.id()) {
                 apply(ty, edit, place(path));

@@ -35,9 +35,9 @@ const SERVER_BUDGET: usize = 25_000;
 
 fn check(subject: &Subject) -> Vec<Finding> {
     let costs: Vec<_> = subject
-        .definitions()
-        .iter()
-        .map(|it| Cost::of(it).total())
+        .model
+        .public_tools()
+        .map(|it| Cost::of_tool(subject.model, it).total())
         .collect();
     let total: usize = costs.iter().sum();
     let mut findings = Vec::new();

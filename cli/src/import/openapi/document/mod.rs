@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use self::bundle::Failures;
 pub use self::node::Node;
-pub use self::parse::parse;
+pub use self::parse::{is_json, parse};
 
 /// A document of version 2.0 or 3.x, with a copy of each file that it refers to.
 pub struct Document {
@@ -31,7 +31,8 @@ impl Document {
     /// `file` is where the document was read from, which standard input has none of.
     pub fn new(mut root: Value, file: Option<&Path>) -> Result<Self> {
         let version = version(&root).context(
-            "this is not an OpenAPI document: it has no `openapi` or `swagger` version at the top",
+            "this is not an OpenAPI document, or is cut short: it has no `openapi` or `swagger` \
+             version at the top",
         )?;
         ensure!(
             ["2", "3"].contains(&version.split('.').next().unwrap_or_default()),
@@ -39,7 +40,7 @@ impl Document {
         );
         ensure!(
             root["paths"].is_object(),
-            "the document has no map of `paths`, so it describes no operations"
+            "the document has no map of `paths`: it describes no operations, or is cut short"
         );
         let failures = bundle::bundle(&mut root, file);
         Ok(Self { root, failures })

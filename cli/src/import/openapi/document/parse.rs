@@ -13,7 +13,7 @@ const MAX_ALIASED_NODES: usize = 1_000_000;
 /// Text that starts as JSON does is read as JSON, and any other as YAML. Errors have a line.
 pub fn parse(text: &str) -> Result<Value> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.trim_start().starts_with(['{', '[']) {
+    if is_json(text) {
         return serde_json::from_str(text).context("this is not JSON");
     }
     // The default budget suits configuration files, and refuses the description of a large API.
@@ -39,4 +39,11 @@ pub fn parse(text: &str) -> Result<Value> {
     };
     serde_saphyr::from_str_with_options(text, options)
         .map_err(|error| anyhow!("this is not JSON or YAML: {error}"))
+}
+
+/// Whether the text starts as a JSON object or list does.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}')
+        .trim_start()
+        .starts_with(['{', '['])
 }

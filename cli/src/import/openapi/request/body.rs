@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::parameter::Declared;
@@ -57,37 +56,33 @@ pub fn read<'a>(
     operation: &Operation<'a>,
     declared: &[Declared<'a>],
     schemas: &mut Schemas<'a>,
-) -> Result<Option<Body>> {
+) -> Option<Body> {
     let written = operation.node.get("requestBody");
     if written.exists() {
-        let holder = document
-            .follow(written.clone())
-            .context("its `requestBody` cannot be read")?;
-        let content = holder.get("content");
+        let holder = document.follow(written.clone()).unwrap_or_else(|error| {
+            let message = format!("read the body as any JSON: {error:#}");
+            schemas.warnings.add(written.place(), message);
+            written.clone()
+        });
+        let (content, is_shared) = (holder.get("content"), holder.pointer != written.pointer);
         let preferred = content.entries().min_by_key(|(it, _)| Media::of(it));
-        let is_shared = holder.pointer != written.pointer;
-        return Ok(preferred.map(|(media_type, media)| {
-            of_schema(&holder, media_type, &media, is_shared, schemas)
-        }));
+        let unread = || holder.text("$ref").map(|_| (media::JSON, content.clone()));
+        let (media_type, media) = preferred.or_else(unread)?;
+        return Some(of_schema(&holder, media_type, &media, is_shared, schemas));
     }
-    let owner = if operation.node.get("consumes").exists() {
-        &operation.node
-    } else {
-        &document.root()
-    };
-    let consumes: Vec<&str> = owner.texts("consumes").collect();
+    let consumes = operation.media_types("consumes", document);
     if let Some(Declared { node, .. }) = declared.iter().rfind(|it| it.location.is_none()) {
         let media_type = consumes
             .into_iter()
             .min_by_key(|it| Media::of(it))
             .unwrap_or(media::JSON);
-        return Ok(Some(of_schema(node, media_type, node, false, schemas)));
+        return Some(of_schema(node, media_type, node, false, schemas));
     }
     let fields: Vec<_> = declared
         .iter()
         .filter(|it| it.location == Some(Location::Form))
         .collect();
-    Ok((!fields.is_empty()).then(|| of_form_data(&fields, &consumes, schemas)))
+    (!fields.is_empty()).then(|| of_form_data(&fields, &consumes, schemas))
 }
 
 /// `holder` says whether the body is required, and `media` has its schema.

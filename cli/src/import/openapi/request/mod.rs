@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 use self::arguments::Arguments;
 use self::body::{Body, Encoding};
 use self::parameter::Parameter;
-pub use self::parameter::{Declared, declared};
+pub use self::parameter::{Declared, can_be_sent, declared};
 use self::path::Path;
 pub use self::style::Location;
 use self::style::Style;
@@ -44,7 +44,7 @@ impl Request {
         schemas: &mut Schemas<'a>,
     ) -> Result<Self> {
         ensure!(operation.node.value.is_object(), "it is not a map");
-        let body = body::read(document, operation, declared, schemas)?;
+        let body = body::read(document, operation, declared, schemas);
         let mut parameters = Vec::new();
         for parameter in declared.iter().filter(|it| !it.is_set_elsewhere()) {
             let location = parameter.location.filter(|it| *it != Location::Form);
@@ -85,9 +85,7 @@ impl Request {
             .iter()
             .zip(self.argument_names(&mut arguments))
         {
-            let mut ty = convert(&name, &parameter.schema);
-            // Null would send nothing, as leaving the argument out does.
-            ty.nullable = false;
+            let ty = without_null(convert(&name, &parameter.schema), spec);
             let (location, types) = (parameter.location, spec.json_types(&ty));
             arguments.add(&name, ty, parameter.required);
             if location == Location::Path {
@@ -165,4 +163,13 @@ impl Request {
         }
         Ok(())
     }
+}
+
+/// A parameter that is null would send nothing, as one that is left out does.
+fn without_null(ty: Type, spec: &Spec) -> Type {
+    let last_nullable = spec.chain(&ty).skip(1).filter(|it| it.nullable).last();
+    let mut plain = last_nullable.unwrap_or(&ty).clone();
+    plain.notes.extend(ty.notes);
+    plain.nullable = false;
+    plain
 }

@@ -12,22 +12,22 @@ use crate::import::openapi::operation::Operation;
 use crate::import::openapi::schemas::Schemas;
 use crate::import::warnings::Warnings;
 
-/// Headers that the binding, its service or the HTTP client sets.
-const SET_ELSEWHERE: [&str; 13] = [
-    "accept",
-    "accept-encoding",
-    "authorization",
-    "connection",
-    "content-length",
-    "content-type",
-    "expect",
-    "host",
-    "keep-alive",
-    "te",
-    "trailer",
-    "transfer-encoding",
-    "upgrade",
+/// Headers that a binding or its service sets, which OpenAPI says are no parameters.
+const SET_BY_THE_BINDING: [&str; 3] = ["accept", "authorization", "content-type"];
+
+#[rustfmt::skip]
+const SET_BY_THE_CLIENT: [&str; 10] = [
+    "accept-encoding", "connection", "content-length", "expect", "host", "keep-alive", "te",
+    "trailer", "transfer-encoding", "upgrade",
 ];
+
+/// Whether a binding can send a header or a cookie of this name.
+pub fn can_be_sent(location: Location, name: &str) -> bool {
+    let is_set = SET_BY_THE_CLIENT
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(name));
+    HeaderName::try_from(name).is_ok() && !(location == Location::Header && is_set)
+}
 
 /// A parameter as the document has it.
 pub struct Declared<'a> {
@@ -102,7 +102,10 @@ impl<'a> Declared<'a> {
 
     /// Whether it is a header that is no argument.
     pub fn is_set_elsewhere(&self) -> bool {
-        SET_ELSEWHERE.iter().any(|it| self.is(Location::Header, it))
+        SET_BY_THE_BINDING
+            .iter()
+            .chain(&SET_BY_THE_CLIENT)
+            .any(|it| self.is(Location::Header, it))
     }
 
     /// Whether it has this location and name. The case of a header's name does not count.

@@ -78,6 +78,44 @@ pub fn respell(keywords: &mut Keywords) -> bool {
     is_nullable
 }
 
+/// Rewrites two mistakes that are common in `properties`, and gives a warning for each that it found.
+pub fn read_habits(keywords: &mut Keywords) -> Vec<&'static str> {
+    let mut warnings = Vec::new();
+    let Some(Value::Object(properties)) = keywords.get_mut("properties") else {
+        return warnings;
+    };
+    let is_reference = properties.get("$ref").is_some_and(Value::is_string);
+    let base = is_reference.then(|| json!({ "$ref": properties.shift_remove("$ref") }));
+    let mut required = Vec::new();
+    for (name, field) in properties {
+        if let Value::Object(field) = field
+            && field.get("required").is_some_and(Value::is_boolean)
+            && field.shift_remove("required") == Some(true.into())
+        {
+            required.push(name.as_str().into());
+        }
+    }
+    let mut append = |key: &str, more: Vec<Value>, warning| {
+        if !more.is_empty()
+            && let Value::Array(list) = keywords.entry(key).or_insert(json!([]))
+        {
+            list.extend(more);
+            warnings.push(warning);
+        }
+    };
+    append(
+        "allOf",
+        Vec::from_iter(base),
+        "read a `$ref` among the `properties` as a base",
+    );
+    append(
+        "required",
+        required,
+        "read a field's `required: true` as an entry of `required`",
+    );
+    warnings
+}
+
 /// `binary` for the bytes of a file, and `byte` for base64.
 fn byte_format(keywords: &Keywords) -> Option<&'static str> {
     let text = |key: &str| keywords.get(key).and_then(Value::as_str);

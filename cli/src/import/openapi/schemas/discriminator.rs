@@ -130,6 +130,10 @@ impl<'a> Hierarchy<'a> {
         let are_subtypes = members.iter().all(|it| self.inherits(it.clone(), pointer));
         let (mut seen, mut is_distinct) = (HashSet::new(), true);
         let variant = |node: Node<'a>| {
+            // A list or a scalar has no field to be its tag, and its type tells it apart.
+            if node.text("type").is_some_and(|it| it != "object") {
+                return Variant { node, tag: None };
+            }
             let field = self.tag_field(&node, tag);
             let keys = mapped.iter().filter(|(_, it)| it.pointer == node.pointer);
             let values = field.values_for(&node, keys.map(|(key, _)| *key).collect());

@@ -146,7 +146,10 @@ impl<'a> Schemas<'a> {
         let is_nullable = dialect::respell(&mut keywords);
         let marks = take(&mut keywords, |it| it == READ_ONLY || it == WRITE_ONLY);
         spelling::respell(&mut keywords);
-        for warning in intent::type_names(&mut keywords) {
+        let habits = dialect::read_habits(&mut keywords)
+            .into_iter()
+            .map(str::to_owned);
+        for warning in habits.chain(intent::type_names(&mut keywords)) {
             self.warn(pointer, warning);
         }
         keywords.retain(|keyword, value| {
@@ -199,7 +202,10 @@ impl<'a> Schemas<'a> {
             return;
         };
         match self.resolve(&written, pointer) {
-            Ok(target) => keywords.extend(keywords_of(&self.define(target, Role::Whole))),
+            Ok(target) => {
+                let target = self.schema_in(target, pointer);
+                keywords.extend(keywords_of(&self.define(target, Role::Whole)));
+            }
             Err(error) => self.warn(pointer, format!("read the schema as `any`: {error:#}")),
         }
     }
@@ -233,6 +239,22 @@ impl<'a> Schemas<'a> {
             self.warn(pointer, message);
             Ok(meant)
         })
+    }
+
+    /// The target of a schema's `$ref`, or its schema if the target is a response or a body.
+    fn schema_in(&mut self, target: Node<'a>, pointer: &str) -> Node<'a> {
+        let media = target.get("content").entries().next().map(|(_, it)| it);
+        let inner = media.unwrap_or(target.clone()).get("schema");
+        match self.document.follow(inner) {
+            Ok(schema) if schema.value.is_object() && target.value.get("type").is_none() => {
+                self.warn(
+                    pointer,
+                    "read a `$ref` to a response or a body as one to its schema",
+                );
+                schema
+            }
+            _ => target,
+        }
     }
 
     fn warn(&mut self, pointer: &str, message: impl Into<String>) {
