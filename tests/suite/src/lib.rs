@@ -8,6 +8,7 @@ mod random;
 mod refusals;
 mod scratch;
 pub mod tenants;
+pub mod upstream;
 mod validate;
 
 use std::path::{Path, PathBuf};

@@ -9,6 +9,7 @@ mod json_schema_suite;
 mod live;
 mod meaning;
 mod odd;
+mod openapi;
 mod random;
 mod text;
 

@@ -84,8 +84,9 @@ pub fn read_habits(keywords: &mut Keywords) -> Vec<&'static str> {
     let Some(Value::Object(properties)) = keywords.get_mut("properties") else {
         return warnings;
     };
-    let is_reference = properties.get("$ref").is_some_and(Value::is_string);
-    let base = is_reference.then(|| json!({ "$ref": properties.shift_remove("$ref") }));
+    let target = properties.get("$ref").and_then(Value::as_str);
+    let base = target.map(|it| json!({ "$ref": it.strip_suffix("/properties").unwrap_or(it) }));
+    properties.retain(|name, field| name != "$ref" || !field.is_string());
     let mut required = Vec::new();
     for (name, field) in properties {
         if let Value::Object(field) = field

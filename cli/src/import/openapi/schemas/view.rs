@@ -76,12 +76,16 @@ impl View {
 
     /// JSON has no bytes, so a file is given in base64.
     fn tell_encoding(self, keywords: &mut Keywords) {
-        match keywords.get("format").and_then(Value::as_str) {
-            Some("binary") if self == Self::Input => {
-                keywords.retain(|key, _| key != "minLength" && key != "maxLength");
-                keywords.insert("pattern".to_owned(), BASE64.into());
+        let format = keywords.get("format").and_then(Value::as_str);
+        match (self, format) {
+            (Self::Input, Some("binary" | "byte")) => {
+                // The bounds of a file count its bytes.
+                if format == Some("binary") {
+                    keywords.retain(|key, _| key != "minLength" && key != "maxLength");
+                }
+                keywords.entry("pattern").or_insert(BASE64.into());
             }
-            Some("byte") => {}
+            (_, Some("byte")) => {}
             _ => return,
         }
         let description = keywords.get("description").and_then(Value::as_str);

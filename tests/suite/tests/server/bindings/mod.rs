@@ -15,4 +15,5 @@ mod secrets;
 mod services;
 mod setup;
 mod text_stays_text;
-mod upstream;
+
+use toolspec_suite::upstream;
