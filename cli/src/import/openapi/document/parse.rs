@@ -7,8 +7,8 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 /// As deep as serde_json reads.
 const MAX_DEPTH: usize = 128;
 
-/// How many nodes YAML's aliases may add to those that are written out.
-const MAX_ALIASED_NODES: usize = 1_000_000;
+/// With its aliases expanded, YAML may have a node for each of its bytes, and this many more.
+const MAX_ALIASED_NODES: usize = 50_000;
 
 /// Text that starts as JSON does is read as JSON, and any other as YAML. Errors have a line.
 pub fn parse(text: &str) -> Result<Value> {
@@ -26,7 +26,7 @@ pub fn parse(text: &str) -> Result<Value> {
             max_aliases: most,
             max_anchors: most,
             max_merge_keys: most,
-            max_total_scalar_bytes: text.len() + 64 * MAX_ALIASED_NODES,
+            max_total_scalar_bytes: 64 * most,
             enforce_alias_anchor_ratio: false,
         },
         duplicate_keys: DuplicateKeyPolicy::LastWins,

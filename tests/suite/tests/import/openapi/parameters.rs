@@ -93,7 +93,7 @@ fn every_collection_format_of_swagger_is_followed() {
         .collect();
     assert_eq!(
         sent(&api.request("get_a", arguments), "query"),
-        "csv=1,2&ssv=1 2&tsv=1\t2&pipes=1|2&multi=1&multi=2&plain=1,2"
+        "csv=1,2&ssv=1 2&tsv=1\t2&pipes=1|2&plain=1,2&multi=1&multi=2"
     );
 }
 

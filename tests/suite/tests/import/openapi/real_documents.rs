@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use toolspec_codegen::load::Project;
-use toolspec_suite::{Batch, Run, test_data};
+use toolspec_suite::{Run, Scratch, cli, test_data};
 
 use super::setup::{folder, texts, toolspec};
 
@@ -46,12 +46,20 @@ fn every_operation_becomes_a_tool_with_the_same_bytes_each_time() {
 
 #[test]
 #[ignore = "needs TOOLSPEC_TEST_DATA"]
-fn every_import_compiles_as_rust() {
-    let mut batch = Batch::new("import-openapi-real");
-    for document in documents() {
-        let folder = folder(&[]);
-        toolspec(&folder, &["import"]).arg(&document).succeed();
-        batch.add_specs(&folder.path().join("specs"));
+fn every_import_compiles_as_a_crate() {
+    for (at, document) in documents().iter().enumerate() {
+        let scratch = Scratch::empty(&format!("import-openapi-{at}"));
+        cli()
+            .arg("init")
+            .arg(&scratch.root)
+            .arg("--from")
+            .arg(document)
+            .succeed();
+        let checked = scratch.cargo("check").succeed();
+        assert!(
+            !checked.stderr.contains(") generated "),
+            "{}",
+            checked.stderr
+        );
     }
-    batch.build();
 }
