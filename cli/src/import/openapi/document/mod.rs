@@ -55,6 +55,12 @@ impl Document {
         version(&self.root).is_some_and(|it| it.starts_with("3.") && !it.starts_with("3.0"))
     }
 
+    /// Whether `style` and `explode` apply to the fields of multipart too, as they do from 3.0.4 on.
+    pub fn has_styles_in_multipart(&self) -> bool {
+        let earlier = ["3.0", "3.0.0", "3.0.1", "3.0.2", "3.0.3"];
+        version(&self.root).is_some_and(|it| !earlier.contains(&&*it))
+    }
+
     /// The map of the document's named schemas.
     pub fn schemas(&self) -> Node<'_> {
         let components = self.root().get("components").get("schemas");

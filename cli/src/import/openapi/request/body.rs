@@ -38,6 +38,27 @@ pub struct FieldEncoding {
     pub content_type: Option<String>,
 }
 
+impl FieldEncoding {
+    fn read(node: &Node, encoding: Encoding, schemas: &mut Schemas) -> Self {
+        let has_style = (node.get("style").exists() || node.get("explode").exists())
+            && (encoding == Encoding::Form || schemas.document.has_styles_in_multipart());
+        // Of a list of types, or one with a `*`, none is known to be right.
+        let content_type = node
+            .text("contentType")
+            .filter(|it| !it.contains([',', '*']));
+        let style = match content_type.map(Media::of) {
+            _ if has_style => Style::read(node, Location::Form, schemas.warnings),
+            Some(Media::Json) if encoding == Encoding::Form => Style::Json,
+            _ => Style::Exploded,
+        };
+        let content_type = content_type.filter(|_| !has_style).map(str::to_owned);
+        Self {
+            style,
+            content_type,
+        }
+    }
+}
+
 impl Encoding {
     pub fn name(self) -> &'static str {
         match self {
@@ -128,23 +149,10 @@ fn of_schema<'a>(
         _ if node.exists() => schemas.schema(&node, is_shared),
         _ => json!({}),
     };
-    let field = |(name, node): (&str, Node)| {
-        // Of a list of types, or one with a `*`, none is known to be right.
-        let content_type = node
-            .text("contentType")
-            .filter(|it| !it.contains([',', '*']));
-        let is_json = content_type.is_some_and(|it| Media::of(it) == Media::Json);
-        let style = match encoding {
-            Encoding::Form if is_json && node.text("style").is_none() => Style::Json,
-            Encoding::Form => Style::read(&node, Location::Form, schemas.warnings),
-            _ => Style::Exploded,
-        };
+    let field = |(name, node)| {
         (
-            name.to_owned(),
-            FieldEncoding {
-                style,
-                content_type: content_type.map(str::to_owned),
-            },
+            String::from(name),
+            FieldEncoding::read(&node, encoding, schemas),
         )
     };
     Body {

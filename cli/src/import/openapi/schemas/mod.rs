@@ -25,7 +25,7 @@ const WRITE_ONLY: &str = "writeOnly";
 
 /// Reads schemas, and gathers the definitions that they refer to. Here a `$ref` names one by its index.
 pub struct Schemas<'a> {
-    document: &'a Document,
+    pub document: &'a Document,
     hierarchy: Hierarchy<'a>,
     definitions: Vec<Definition<'a>>,
     indices: HashMap<(String, Role), usize>,

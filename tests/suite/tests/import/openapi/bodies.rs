@@ -211,3 +211,26 @@ fn text_and_bytes_are_sent_as_their_media_types() {
         );
     }
 }
+
+#[test]
+fn a_style_applies_to_multipart_from_3_0_4_on() {
+    for (version, parts) in [("3.0.3", 2), ("3.0.4", 1), ("3.1.0", 1)] {
+        let api = Api::import(&format!(
+            "openapi: {version}
+paths:
+  /a:
+    post:
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {{ properties: {{ tags: {{ type: array }} }} }}
+            encoding: {{ tags: {{ style: form, explode: false }} }}"
+        ));
+        let request = api.request("post_a", json!({ "tags": ["a", "b"] }));
+        assert_eq!(
+            request.text().matches("name=\"tags\"").count(),
+            parts,
+            "{version}"
+        );
+    }
+}
