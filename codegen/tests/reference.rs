@@ -84,6 +84,35 @@ tools:
     insta::assert_snapshot!(shown.join("\n"));
 }
 
+const OFFERS: &str = "
+prompts:
+  Triage tickets:
+    description: Triage a project's tickets.
+    scopes: [staff]
+    input:
+      project: { type: string, description: Its key., examples: [web] }
+      limit: { type: integer, minimum: 1, default: 10 }
+    messages:
+      - user: Triage {limit} tickets of {project}.
+      - user: { resource: 'docs://triage' }
+  recap: { description: Sum up the day. }
+resources:
+  ../guide.md: { description: How to triage., uri: 'docs://triage', mimeType: text/markdown, text: Oldest first. }
+  ticket:
+    description: One ticket.
+    uri: tickets://{id}
+    input: { id: integer }
+    output: { title: string }
+    command: [tickets, show, '{id}']
+";
+
+#[test]
+fn prompts_and_resources_have_pages() {
+    let pages = pages(OFFERS).into_iter();
+    let pages = Vec::from_iter(pages.map(|(path, text)| format!("==> {path}\n{text}")));
+    insta::assert_snapshot!(pages.join("\n"));
+}
+
 #[test]
 fn users_text_adds_no_markup_and_loses_nothing() {
     const SPEC: &str = "
@@ -99,6 +128,10 @@ tools:
       TEXT: { type: string, description: TEXT, default: TEXT, examples: [TEXT] }
       named: Named
     examples: [{ description: TEXT, input: { named: TEXT } }]
+prompts:
+  p: { description: Plain., title: TEXT, deprecated: TEXT, messages: [user: TEXT] }
+resources:
+  r: { uri: 'x:y', description: TEXT }
 ";
     let with =
         |text: &str| pages(&SPEC.replace("TEXT", &serde_json::Value::from(text).to_string()));
@@ -141,7 +174,11 @@ tools:
 
 #[test]
 fn every_link_leads_somewhere_and_every_page_is_linked() {
-    for pages in ["basics", "types", "awkward"].map(case) {
+    for pages in ["basics", "types", "awkward"]
+        .map(case)
+        .into_iter()
+        .chain([pages(OFFERS)])
+    {
         let mut linked = HashSet::new();
         for (path, page) in &pages {
             let anchors: Vec<_> = (page.lines().filter_map(|line| line.strip_prefix("### ")))

@@ -20,7 +20,10 @@ pub struct Change {
     pub breaking: bool,
     /// What kind of change it is.
     pub code: Code,
-    /// The tool's name, which is empty for a change to the server.
+    /// `prompt` or `resource`, for a change to one of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<&'static str>,
+    /// The name of the tool, prompt or resource, which is empty for a change to the server.
     pub tool: String,
     /// `input`, `output` or `error`, for a change inside one of the first two or an error's data.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +53,11 @@ pub enum Code {
     ToolAdded,
     ToolRemoved,
     ToolRenamed,
+    PromptAdded,
+    PromptRemoved,
+    ResourceAdded,
+    ResourceRemoved,
+    UriChanged,
     FieldAdded,
     FieldRemoved,
     FieldRenamed,
@@ -82,6 +90,7 @@ impl Change {
         Self {
             breaking: false,
             code,
+            kind: None,
             tool: tool.to_owned(),
             side: None,
             path: "$".to_owned(),

@@ -39,16 +39,15 @@ pub fn text(changes: &[Change]) -> String {
 }
 
 fn entry(change: &Change) -> String {
-    let Change {
-        tool,
-        path,
-        message,
-        ..
-    } = change;
+    let Change { path, message, .. } = change;
+    let tool = match change.kind {
+        Some(kind) => format!("{kind} {}", change.tool),
+        None => change.tool.clone(),
+    };
     let place = match change.side {
         Some(side) => format!("{tool} {side} {path}"),
         None if tool.is_empty() => "the server".to_owned(),
-        None => tool.clone(),
+        None => tool,
     };
     let code = serde_json::json!(change.code);
     let line = format!("{place}: {message} [{}]", code.as_str().unwrap_or_default());

@@ -5,6 +5,7 @@
 //! looks for a call that shows each. `reading` finds the values that are accepted but read as
 //! something else. `old_names` finds the fields that were renamed, which are compared as old callers
 //! name them. `errors`, `headers`, `settings`, `bindings` and `notes` list what changed besides.
+//! `primitives` does all that for prompts and resources.
 
 mod bindings;
 mod bounds;
@@ -21,7 +22,9 @@ mod notes;
 mod old_names;
 mod overlap;
 mod pair;
+mod primitives;
 mod reading;
+mod resources;
 mod rust_types;
 mod schema_parts;
 mod settings;
@@ -41,7 +44,7 @@ use toolspec_codegen::load::{FileSystem, Project};
 use toolspec_codegen::model::Model;
 
 pub use self::change::{Change, Code};
-pub use self::tools::{Extent, compare};
+pub use self::tools::Extent;
 use crate::tool_list::{self, is_tool_list};
 use crate::{Outcome, Usage, import, report};
 
@@ -67,7 +70,7 @@ pub(crate) struct Args {
 enum Format {
     /// Under headings, the breaking ones first
     Human,
-    /// An array of {breaking, code, tool, side?, path, message, witness?}
+    /// An array of {breaking, code, kind?, tool, side?, path, message, witness?}
     Json,
 }
 
@@ -81,7 +84,7 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
         }
         _ => return Err(Usage("give OLD and NEW, or --against GIT_REF [SPECS]".to_owned()).into()),
     };
-    let (Some(mut old), Some(new)) = (old, new) else {
+    let (Some(mut old), Some(mut new)) = (old, new) else {
         return Ok(Outcome::Findings);
     };
     // Two single files are versions of one file, so their names must not count as a renamed trait.
@@ -89,6 +92,13 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
         && args.versions.iter().any(|path| path.is_file())
     {
         own.ident.clone_from(&other.ident);
+    }
+    if let [old_path, new_path] = &args.versions[..] {
+        match [old_path, new_path].map(|path| is_tool_list(path)) {
+            [true, false] => keep_listed_kinds(&mut new, &old),
+            [false, true] => keep_listed_kinds(&mut old, &new),
+            _ => {}
+        }
     }
     let is_published = args.versions.iter().any(|path| is_tool_list(path));
     let changes = compare(
@@ -110,6 +120,20 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
     } else {
         Outcome::Fine
     })
+}
+
+/// Every change from `old` to `new`: to the server and its tools, then to its prompts and resources.
+pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
+    let mut changes = tools::compare(old, new, extent);
+    changes.extend(primitives::compare([old, new], extent));
+    changes
+}
+
+/// A file may hold only some of a server's lists, and says nothing of the others.
+fn keep_listed_kinds(model: &mut Model, listed: &Model) {
+    model.tools.retain(|_| !listed.tools.is_empty());
+    model.prompts.retain(|_| !listed.prompts.is_empty());
+    model.resources.retain(|_| !listed.resources.is_empty());
 }
 
 /// The model at `path`, or `None` once its errors are printed.

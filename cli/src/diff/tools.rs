@@ -32,7 +32,7 @@ const UNPUBLISHED: [Code; 3] = [Code::Renamed, Code::OldNameAdded, Code::OldName
 /// A tool of the old version, and the one that answers to its name in the new.
 type ToolPair<'a> = (&'a Tool, Option<&'a Tool>);
 
-/// Every change from `old` to `new`, tool by tool.
+/// Every change to the server and to its tools, tool by tool.
 pub fn compare(old: &Model, new: &Model, extent: Extent) -> Vec<Change> {
     let behind_the_tools = match extent {
         Extent::Specs => bindings::compare([old, new]),

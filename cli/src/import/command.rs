@@ -54,7 +54,10 @@ pub struct Args {
     /// A header for every request to the URL; may be repeated
     #[arg(long, value_name = "NAME: VALUE", conflicts_with_all = ["file", "command"])]
     header: Vec<String>,
-    /// How long a server has to list its tools
+    /// Leave out a running server's prompts and resources
+    #[arg(long, conflicts_with = "file")]
+    tools_only: bool,
+    /// How long a server has to give its lists
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
     #[command(flatten)]
@@ -102,22 +105,24 @@ fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
          at the top"
     );
     let mut warnings = Warnings::default();
-    let tools = listing::find(&document, &mut warnings)?;
+    let listing = listing::find(&document, &mut warnings)?;
     args.openapi.refuse()?;
-    from_listing(tools, Map::new(), &warnings, args)
+    from_listing(listing, Map::new(), &warnings, args)
 }
 
 fn from_server(args: &Args) -> Result<(Files, Report)> {
     args.openapi.refuse()?;
     let (address, mut warnings) = (address(args)?, Warnings::default());
-    let answer = live::ask(&address, args.timeout, &mut warnings)
+    let answer = live::ask(&address, args.tools_only, args.timeout, &mut warnings)
         .with_context(|| format!("cannot import from {address}"))?;
-    let tools = listing::read(&answer.tools, &mut warnings)?;
-    from_listing(tools, answer.server, &warnings, args)
+    let listing = listing::find(&answer.lists.into(), &mut warnings)?;
+    let (files, mut report) = from_listing(listing, answer.server, &warnings, args)?;
+    report.skipped.extend(answer.failures);
+    Ok((files, report))
 }
 
 fn from_listing(
-    tools: Listing,
+    listing: Listing,
     mut server: Map<String, Value>,
     warnings: &Warnings,
     args: &Args,
@@ -141,7 +146,7 @@ fn from_listing(
     if !server.is_empty() {
         options.header.insert("server".to_owned(), server.into());
     }
-    Ok(super::import(tools, &options, warnings)?.into_file(file))
+    Ok(super::import(listing, &options, warnings)?.into_file(file))
 }
 
 /// Unless `force` is set, nothing is written if one of the files exists.

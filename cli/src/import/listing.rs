@@ -7,10 +7,15 @@ use serde_json::{Map, Value, json};
 use toolspec_codegen::load::keys;
 
 use super::details;
+use super::primitives::Primitives;
 use super::warnings::Warnings;
 
-/// The entries of a list, each as a tool or as the reason why it cannot be one.
-pub type Listing = Vec<Result<Listed>>;
+/// What a file or a server lists.
+pub struct Listing {
+    /// Each entry as a tool, or as the reason why it cannot be one.
+    pub tools: Vec<Result<Listed>>,
+    pub primitives: Primitives,
+}
 
 /// One tool, whatever shape it came in.
 #[derive(Clone)]
@@ -22,14 +27,14 @@ pub struct Listed {
     pub output: Option<Value>,
 }
 
-/// The tools in the text of a file.
+/// What is listed in the text of a file.
 pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Listing> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let document: Value = serde_json::from_str(text).context("this is not JSON")?;
     find(&document, warnings)
 }
 
-/// The tools in a parsed file.
+/// What is listed in a parsed file.
 pub fn find(document: &Value, warnings: &mut Warnings) -> Result<Listing> {
     if let Some(error) = document.get("error").filter(|it| !it.is_null()) {
         bail!("this is an error and not a list of tools: {error}");
@@ -47,8 +52,11 @@ pub fn find(document: &Value, warnings: &mut Warnings) -> Result<Listing> {
     }
     let lists = ["tools", "functions", "functionDeclarations"].map(|key| &result[key]);
     let entries = [result].into_iter().chain(lists).find_map(Value::as_array);
-    match entries {
+    let primitives = Primitives::read(result, warnings);
+    let has_primitives = !primitives.is_empty() || !primitives.skipped.is_empty();
+    let tools = match entries {
         Some(entries) => read(entries, warnings),
+        None if has_primitives => Vec::new(),
         None if result.get("name").or(result.get("function")).is_some() => {
             read(std::slice::from_ref(result), warnings)
         }
@@ -58,11 +66,13 @@ pub fn find(document: &Value, warnings: &mut Warnings) -> Result<Listing> {
                  an OpenAPI document, which has `openapi` or `swagger` at the top"
             )
         }
-    }
+    };
+    ensure!(!tools.is_empty() || has_primitives, "the list has no tools");
+    Ok(Listing { tools, primitives })
 }
 
 /// The tools in a list of definitions.
-pub fn read(entries: &[Value], warnings: &mut Warnings) -> Result<Listing> {
+fn read(entries: &[Value], warnings: &mut Warnings) -> Vec<Result<Listed>> {
     let mut tools = Vec::new();
     let mut names = HashSet::new();
     // Gemini groups its functions.
@@ -92,8 +102,7 @@ pub fn read(entries: &[Value], warnings: &mut Warnings) -> Result<Listing> {
             tool(name, entry, warnings)
         }));
     }
-    ensure!(!tools.is_empty(), "the list has no tools");
-    Ok(tools)
+    tools
 }
 
 fn tool(name: &str, entry: &Value, warnings: &mut Warnings) -> Result<Listed> {

@@ -2,10 +2,12 @@
 //! an HTTP API, with the same steps from `convert` on.
 //!
 //! ```text
-//! file or server → listing → schema → convert → fit → spec → yaml
+//! file or server → listing ─┬→ schema → convert → fit → spec ─┬→ yaml
+//!                           └→ primitives: prompts, resources ┘
 //! ```
 
 pub(crate) mod command;
+mod compile;
 mod convert;
 mod details;
 mod fit;
@@ -13,6 +15,7 @@ mod listing;
 mod live;
 mod names;
 pub(crate) mod openapi;
+mod primitives;
 mod report;
 mod schema;
 mod spec;
@@ -20,15 +23,17 @@ mod summary;
 mod warnings;
 mod yaml;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
-use toolspec_codegen::load::{Project, SourceFile, keys};
+use toolspec_codegen::load::keys;
 use toolspec_codegen::model::Model;
 
+use compile::compile;
 use convert::Converter;
 use listing::{Listed, Listing};
 use names::Names;
+use primitives::Primitives;
 pub(crate) use report::{Files, Report};
 use schema::Linker;
 use spec::{Spec, Tool};
@@ -56,6 +61,8 @@ pub struct Imported {
     pub warnings: Vec<String>,
     /// Why each tool that is not in the spec was left out.
     pub skipped: Vec<String>,
+    /// A warning for each prompt and resource that is not in the spec.
+    pub skipped_primitives: Vec<String>,
     /// How much of it is typed.
     pub summary: Summary,
 }
@@ -69,18 +76,19 @@ impl Imported {
             .map(|it| format!("skipped a tool: {it}"));
         let report = Report {
             warnings: self.warnings,
-            skipped: skipped.collect(),
+            skipped: skipped.chain(self.skipped_primitives).collect(),
             summary: self.summary.to_string(),
         };
         (Files::from([(name, self.yaml)]), report)
     }
 }
 
-/// Imports the text of a `tools/list` result, or of OpenAI or Anthropic function definitions.
+/// Imports the text of a `tools/list` result, or of OpenAI or Anthropic function definitions. Lists of
+/// prompts and resources may stand beside that of the tools.
 pub fn from_json(text: &str, options: Options) -> Result<Imported> {
     let mut warnings = Warnings::default();
-    let tools = listing::parse(text, &mut warnings)?;
-    import(tools, &options, &warnings)
+    let listing = listing::parse(text, &mut warnings)?;
+    import(listing, &options, &warnings)
 }
 
 /// The model of all the tools in such a text. It is an error if one cannot be imported.
@@ -90,26 +98,32 @@ pub fn model_from_json(text: &str) -> Result<Model> {
     Ok(model)
 }
 
-/// Imports every tool that can be imported. It is an error if none can.
+/// Imports all that can be imported. It is an error if nothing can.
 fn import(listing: Listing, options: &Options, warnings: &Warnings) -> Result<Imported> {
     let (mut tools, mut skipped) = (Vec::new(), Vec::new());
-    for entry in listing {
+    let (primitives, none) = (listing.primitives, Primitives::default());
+    let import_all = |tools, primitives, warnings| import_all(tools, primitives, options, warnings);
+    for entry in listing.tools {
         match entry {
             Ok(tool) => tools.push(tool),
             Err(error) => skipped.push(format!("{error:#}")),
         }
     }
-    let mut imported = import_all(tools.clone(), options, warnings.clone());
+    let mut imported = import_all(tools.clone(), &primitives, warnings.clone());
     if imported.is_err() {
         // Tools share their definitions, so the ones at fault are found by importing each alone.
         tools.retain(|tool| {
-            let alone = import_all(vec![tool.clone()], options, Warnings::default());
+            let alone = import_all(vec![tool.clone()], &none, Warnings::default());
             let skip = |error| skipped.push(format!("{}: {error:#}", tool.name));
             alone.map_err(skip).is_ok()
         });
-        imported = import_all(tools.clone(), options, warnings.clone());
+        imported = import_all(tools.clone(), &primitives, warnings.clone());
     }
-    ensure!(!tools.is_empty(), "{}", skipped.join("\n"));
+    ensure!(
+        !tools.is_empty() || !primitives.is_empty(),
+        "{}",
+        [skipped, primitives.skipped].concat().join("\n")
+    );
     Ok(Imported {
         skipped,
         ..imported?
@@ -118,6 +132,7 @@ fn import(listing: Listing, options: &Options, warnings: &Warnings) -> Result<Im
 
 fn import_all(
     mut listed: Vec<Listed>,
+    primitives: &Primitives,
     options: &Options,
     mut warnings: Warnings,
 ) -> Result<Imported> {
@@ -189,26 +204,18 @@ fn import_all(
         definitions,
     };
     fit::run(&mut spec, &mut warnings);
-    let yaml = yaml::print(&spec.document());
+    let mut document = spec.document();
+    if let Value::Object(sections) = &mut document {
+        sections.retain(|key, _| key != "tools" || !spec.tools.is_empty());
+        sections.extend(primitives.sections());
+    }
+    let yaml = yaml::print(&document);
     Ok(Imported {
         model: compile(&yaml)?,
         yaml,
         warnings: warnings.into_lines(),
         skipped: Vec::new(),
-        summary: Summary::of(&mut spec),
-    })
-}
-
-/// The model of the printed spec. It fails on a limit of the compiler, such as a rule's depth.
-fn compile(yaml: &str) -> Result<Model> {
-    let project = Project::from_sources(vec![SourceFile {
-        path: "tools.yaml".into(),
-        relative: "tools.yaml".to_owned(),
-        text: yaml.to_owned(),
-    }]);
-    project.model.ok_or_else(|| {
-        let errors = project.diagnostics.iter().filter(|it| it.is_error());
-        let messages: Vec<&str> = errors.map(|it| it.message.as_str()).collect();
-        anyhow!("the spec would not compile: {}", messages.join("; "))
+        skipped_primitives: primitives.skipped.clone(),
+        summary: Summary::of(&mut spec, primitives),
     })
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::primitives::Primitives;
 use super::spec::{Extra, Kind, Spec, Tool, Type};
 use super::warnings::place;
 use crate::report::counted;
@@ -20,10 +21,14 @@ pub struct Summary {
     pub open_inputs: usize,
     /// Each place in the specs that has a `schema:`.
     pub rules: Vec<String>,
+    /// How many prompts there are.
+    pub prompts: usize,
+    /// How many resources and resource templates there are.
+    pub resources: usize,
 }
 
 impl Summary {
-    pub(super) fn of(spec: &mut Spec) -> Self {
+    pub(super) fn of(spec: &mut Spec, primitives: &Primitives) -> Self {
         let is_typed = |ty: &Type| spec.reach([ty]).iter().all(|it| it.rule.is_none());
         let is_open = |ty: &Type| match &ty.name().map_or(ty, |it| &spec.types[it]).kind {
             Kind::Object(object) => matches!(object.extra, Extra::Open) && spec.stays_open(object),
@@ -37,6 +42,8 @@ impl Summary {
             typed_inputs: count(&|tool| is_typed(&tool.input)),
             open_inputs: count(&|tool| is_open(&tool.input)),
             rules: Vec::new(),
+            prompts: primitives.prompts.len(),
+            resources: primitives.resources.len(),
         };
         for name in spec.used_types() {
             summary.find_rules(&mut spec.types[&name], &["types".to_owned(), name]);
@@ -70,6 +77,14 @@ impl fmt::Display for Summary {
                 f,
                 "\nUnknown arguments are still accepted by {} of them; `--close` refuses those.",
                 self.open_inputs
+            )?;
+        }
+        if self.prompts + self.resources > 0 {
+            write!(
+                f,
+                "\nImported {} and {}. A listing has no content, so write that or their handlers.",
+                counted(self.prompts, "prompt"),
+                counted(self.resources, "resource")
             )?;
         }
         if !self.rules.is_empty() {

@@ -18,7 +18,7 @@ pub(super) struct FieldView<'a> {
     pub layers: Vec<&'a Type>,
     /// The first description among the layers, and where it was written.
     pub description: Option<(Prose, Span)>,
-    /// Whether a model writes it, rather than only reads it.
+    /// Whether a caller writes it, rather than only reads it.
     pub is_input: bool,
     /// Whether an example of a tool's input gives it a value.
     pub is_in_example: bool,
@@ -56,7 +56,7 @@ impl<'a> FieldView<'a> {
 
 /// Every field of every object in `model`.
 pub(super) fn all(model: &Model) -> Vec<FieldView<'_>> {
-    let inputs = reachable(model, model.tools.iter().map(|it| it.input.definition));
+    let inputs = reachable(model, model.callables().map(|it| it.input.definition));
     let exemplified = example_keys(model);
     let mut views = Vec::new();
     for (id, definition) in model.definitions() {

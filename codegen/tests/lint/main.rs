@@ -4,6 +4,7 @@ mod bindings;
 mod clients;
 mod levels;
 mod patterns;
+mod prompts;
 mod prose;
 mod rules;
 

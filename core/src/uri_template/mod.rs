@@ -61,7 +61,21 @@ impl UriTemplate {
 
     /// Every variable, with those of the query last.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
-        self.required().chain(self.query.iter().map(String::as_str))
+        self.required().chain(self.query())
+    }
+
+    /// The variables of the `{?..}` at its end.
+    pub fn query(&self) -> impl Iterator<Item = &str> {
+        self.query.iter().map(String::as_str)
+    }
+
+    /// The same template with no `{?..}`.
+    #[must_use]
+    pub fn without_query(&self) -> Self {
+        Self {
+            pieces: self.pieces.clone(),
+            query: Vec::new(),
+        }
     }
 
     /// Whether it has no variables, and so stands for one URI.
@@ -147,6 +161,19 @@ impl UriTemplate {
             own.truncate(end);
         }
         is_any || Atom::overlap(&own, &other.atoms())
+    }
+
+    /// Whether it matches every URI that `other` does.
+    pub fn covers(&self, other: &Self) -> bool {
+        // No fixed text has a control character, and only a path takes a `#`.
+        let path = String::from_iter(other.pieces.iter().map(|piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Segment(_) => "\x01",
+            Piece::Path(_) => "\x01##\x01",
+        }));
+        let query = Vec::from_iter(other.query().map(|name| format!("{name}=\x01")));
+        let with_query = (!query.is_empty()).then(|| format!("{path}?{}", query.join("&")));
+        (with_query.iter().chain([&path])).all(|uri| self.matches(uri).is_some())
     }
 
     fn atoms(&self) -> Vec<Atom> {

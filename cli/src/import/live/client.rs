@@ -14,6 +14,8 @@ use super::stdio::Stdio;
 const WITH_INITIALIZE: &str = "2025-11-25";
 const WITH_DISCOVER: &str = "2026-07-28";
 
+const METHOD_NOT_FOUND: i32 = -32601;
+
 /// How long a server has to end its session, or to exit.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -24,6 +26,22 @@ pub struct Closed;
 impl fmt::Display for Closed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the server closed the connection without answering")
+    }
+}
+
+/// The server answered a request with this JSON-RPC error.
+#[derive(Debug)]
+pub struct Refused(Value);
+
+impl Refused {
+    pub fn is_unknown_method(&self) -> bool {
+        self.0["code"] == METHOD_NOT_FOUND
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the server answered with an error: {}", self.0)
     }
 }
 
@@ -100,7 +118,7 @@ impl Client {
             if message.get("method").is_some() {
                 self.answer(&message).await?;
             } else if !message["error"].is_null() && (is_ours || message["id"].is_null()) {
-                bail!("the server answered with an error: {}", message["error"]);
+                bail!(Refused(message["error"].take()));
             } else if is_ours {
                 return Ok(message["result"].take());
             }
@@ -124,7 +142,7 @@ impl Client {
             true => ("result", json!({})),
             false => (
                 "error",
-                json!({ "code": -32601, "message": "Method not found" }),
+                json!({ "code": METHOD_NOT_FOUND, "message": "Method not found" }),
             ),
         };
         self.send(json!({ "jsonrpc": "2.0", "id": id, key: value }))

@@ -11,25 +11,22 @@ use crate::model::{Model, Variable};
 /// The page's path under `docs/`.
 pub const PATH: &str = "running.md";
 
-/// The page's blocks, unless the specs have no variable and no binding.
-pub fn page(model: &Model, tool_pages: &[String]) -> Option<Vec<String>> {
+/// The page's blocks, unless the specs have no variable and no binding. `pages` has the path
+/// of each of the model's callables.
+pub fn page(model: &Model, pages: &[String]) -> Option<Vec<String>> {
     let variables: Vec<_> = model.env.iter().map(variable).collect();
     let services: Vec<_> = (model.used_services())
         .map(|it| [code(&it.name), code(&outline::template(&it.url))])
         .collect();
-    let bound = model
-        .tools
-        .iter()
-        .zip(tool_pages)
-        .filter_map(|(tool, path)| {
-            let upstream = &tool.binding.as_ref()?.value.upstream;
-            let service = match upstream {
-                Upstream::Http(http) => code(&http.service),
-                Upstream::Command(_) => String::new(),
-            };
-            let link = format!("[{}]({path})", code(&tool.name));
-            Some([link, service, code(&outline::upstream(upstream))])
-        });
+    let bound = model.callables().zip(pages).filter_map(|(tool, path)| {
+        let upstream = &tool.binding.as_ref()?.value.upstream;
+        let service = match upstream {
+            Upstream::Http(http) => code(&http.service),
+            Upstream::Command(_) => String::new(),
+        };
+        let link = format!("[{}]({path})", code(&tool.name));
+        Some([link, service, code(&outline::upstream(upstream))])
+    });
     let bound: Vec<_> = bound.collect();
     if variables.is_empty() && bound.is_empty() {
         return None;
@@ -53,12 +50,16 @@ pub fn page(model: &Model, tool_pages: &[String]) -> Option<Vec<String>> {
         ]);
     }
     if !bound.is_empty() {
+        let (heading, column) = match model.resources.iter().any(|it| it.tool.binding.is_some()) {
+            true => ("## Bound tools and resources", "Name"),
+            false => ("## Bound tools", "Tool"),
+        };
         blocks.extend([
-            "## Bound tools".to_owned(),
+            heading.to_owned(),
             "`toolspec serve` and a Rust server answer these with no handler. \
              A server in another language needs one for each."
                 .to_owned(),
-            table(["Tool", "Service", "Request or command"], &bound),
+            table([column, "Service", "Request or command"], &bound),
         ]);
     }
     blocks.push("[All tools and types](README.md)".to_owned());

@@ -1,4 +1,4 @@
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::lint::{Check, Finding, Lint, Subject};
 use crate::model::{Docs, Kind, Presence, Tool, Type};
@@ -12,9 +12,10 @@ pub const LINT: Lint = Lint {
 A model reads characters that a reviewer cannot see, which is how instructions are smuggled into a
 tool. They also come in by accident, with text pasted from a web page.
 
-Descriptions, titles, keys, enum values, defaults, examples, annotations and the server's
-instructions are all searched. The joiners and variation selectors that emoji and scripts such as
-Persian and Hindi need are left alone where they follow such a character.",
+Descriptions, titles, keys, enum values, defaults, examples, annotations, the server's instructions,
+the messages of prompts and the text of resources are all searched, and so are the files that those
+name. The joiners and variation selectors that emoji and scripts such as Persian and Hindi need are
+left alone where they follow such a character.",
     bad: r#"tools:
   add:
     description: "Add two numbers.\u200B\U000E0048\U000E0069"
@@ -33,7 +34,13 @@ fn check(subject: &Subject) -> Vec<Finding> {
     if let Some(instructions) = &model.server.instructions {
         search.text(&instructions.value, instructions.span);
     }
-    model.tools.iter().for_each(|tool| search.tool(tool));
+    model.callables().for_each(|tool| search.tool(tool));
+    for message in (model.prompts.iter()).flat_map(|it| it.messages.iter().flatten()) {
+        search.values([&json!(message.value)], message.span);
+    }
+    for content in model.resources.iter().flat_map(|it| &it.content) {
+        search.values([&json!(content.value)], content.span);
+    }
     for error in &model.errors {
         search.docs(&error.docs, error.span);
     }

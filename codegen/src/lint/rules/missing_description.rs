@@ -1,11 +1,11 @@
 use crate::lint::field::FieldView;
 use crate::lint::{Check, Finding, Lint, Subject};
-use crate::model::{Kind, Tool, Variable};
+use crate::model::{Kind, Primitive, Tool, Variable};
 use crate::wording::quoted;
 
 pub const LINT: Lint = Lint {
     code: "missing-description",
-    summary: "A tool, a field or a variable has no description.",
+    summary: "A tool, a prompt, a resource, a field or a variable has no description.",
     reason: "\
 A model chooses a tool, and fills in its fields, from their descriptions. With only a name to go by,
 it guesses. A variable's description is what a server prints when the variable is missing.
@@ -28,7 +28,7 @@ tools:
       id: TicketId
 ",
     check: Check::Project(|subject: &Subject| {
-        let tools = subject.model.tools.iter().filter_map(tool);
+        let tools = subject.model.callables().filter_map(tool);
         tools
             .chain(subject.fields().iter().filter_map(field))
             .chain(subject.model.env.iter().filter_map(variable))
@@ -41,8 +41,13 @@ fn tool(tool: &Tool) -> Option<Finding> {
         .text()
         .is_none_or(|it| it.trim().is_empty())
         .then(|| {
-            let message = format!("the tool {} has no description", quoted(&tool.name));
-            Finding::new(tool.span, message, "say what it does, and when to use it")
+            let noun = tool.primitive.noun();
+            let message = format!("the {noun} {} has no description", quoted(&tool.name));
+            let help = match tool.primitive {
+                Primitive::Resource => "say what it holds",
+                Primitive::Tool | Primitive::Prompt => "say what it does, and when to use it",
+            };
+            Finding::new(tool.span, message, help)
         })
 }
 

@@ -19,9 +19,11 @@ mod missing_example;
 mod missing_unit;
 mod optional_in_prose;
 mod root_combinator;
+mod shadowed_resource;
 mod tool_name_case;
 mod unknown_format;
 mod unportable_pattern;
+mod unused_argument;
 mod unused_error;
 mod unused_service;
 mod unused_type;
@@ -43,6 +45,8 @@ pub static LINTS: &[&super::Lint] = &[
     &unused_variable::LINT,
     &exposed_secret::LINT,
     &argument_in_code::LINT,
+    &unused_argument::LINT,
+    &shadowed_resource::LINT,
     &contradictory_annotations::LINT,
     &context_budget::LINT,
     &unknown_format::LINT,

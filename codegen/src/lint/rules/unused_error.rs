@@ -31,7 +31,7 @@ tools:
 fn check(&Subject { model, .. }: &Subject) -> Vec<Finding> {
     let used: HashSet<&ErrorId> = model.callables().flat_map(|it| &it.errors).collect();
     let finding = |(index, error): (usize, &DeclaredError)| {
-        (!model.tools.is_empty() && !used.contains(&ErrorId(index))).then(|| {
+        (model.callables().next().is_some() && !used.contains(&ErrorId(index))).then(|| {
             let message = format!("no tool lists the error {}", quoted(&error.code));
             let help = "add it to the `errors` of each tool that gives it, or remove it";
             Finding::new(error.span, message, help)

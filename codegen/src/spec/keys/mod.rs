@@ -14,7 +14,8 @@ pub(crate) use binding::{
 };
 pub use error::ERROR;
 pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, is_line};
-pub(crate) use prompt::{ATTACHMENT, AUDIENCES, MESSAGE, PROMPT, RESOURCE, RESOURCE_ANNOTATIONS};
+pub(crate) use prompt::{ATTACHMENT, AUDIENCES, MESSAGE, RESOURCE_ANNOTATIONS};
+pub use prompt::{PROMPT, RESOURCE};
 pub use tool::{ANNOTATIONS, EXAMPLE, ICON, THEMES, TOOL, is_icon_uri, is_tool_name};
 pub(crate) use types::constrained_by;
 pub use types::{BUILT_IN_TYPES, RUST, TYPE};

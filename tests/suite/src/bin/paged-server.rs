@@ -44,14 +44,19 @@ fn answer(manner: &str, request: &Value) -> Option<Value> {
         "tools/list" if manner != "refuses-empty" || request["params"]["cursor"] != "" => {
             page(manner, request)
         }
+        "prompts/list" | "resources/list" if manner == "offers" => offers(request),
+        "prompts/list" if manner == "offers-broken" => json!({ "prompts": "none" }),
         _ => {
             return Some(
                 json!({ "jsonrpc": "2.0", "id": id, "error": { "code": -32601, "message": "no such method" } }),
             );
         }
     };
-    if request["method"] != "tools/list" {
-        result["capabilities"] = json!({ "tools": {} });
+    if !request["method"].as_str()?.ends_with("/list") {
+        result["capabilities"] = match manner.starts_with("offers") {
+            true => json!({ "tools": {}, "prompts": {}, "resources": {} }),
+            false => json!({ "tools": {} }),
+        };
         result["instructions"] = "Turn the pages.".into();
     }
     if manner == "discover" {
@@ -72,6 +77,19 @@ fn page(manner: &str, request: &Value) -> Value {
         ("circles", _) => page("second", Some("2")),
         (_, None) => page("first", Some("")),
         _ => page("second", None),
+    }
+}
+
+/// Two pages of prompts, or of resources that share a name.
+fn offers(request: &Value) -> Value {
+    let (name, next) = match request["params"]["cursor"].as_str() {
+        None => ("first", Some("2")),
+        Some(_) => ("second", None),
+    };
+    let resource = json!({ "name": "note", "uri": format!("notes://{name}") });
+    match request["method"] == "prompts/list" {
+        true => json!({ "prompts": [{ "name": name }], "nextCursor": next }),
+        false => json!({ "resources": [resource], "nextCursor": next }),
     }
 }
 

@@ -5,6 +5,7 @@ mod command;
 mod cost;
 mod meaning;
 mod old_names;
+mod prompts;
 mod random_edits;
 mod random_unions;
 mod reading;

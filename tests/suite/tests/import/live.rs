@@ -142,3 +142,34 @@ fn a_running_server_gets_the_tools_and_the_warnings_of_its_saved_list() {
     assert_eq!((code, warnings.lines().count()), (Some(1), 5), "{warnings}");
     assert!(summary.starts_with("Imported 4 tools"), "{summary}");
 }
+
+#[test]
+fn every_page_of_the_prompts_and_resources_that_a_server_announces_is_read() {
+    let (ran, spec) = import(&["--", SERVER, "offers"]);
+    let others = "
+prompts:
+  first: {}
+
+  second: {}
+
+resources:
+  note:
+    uri: notes://first
+
+  note 2:
+    title: note
+    uri: notes://second
+";
+    assert_eq!((ran.code, spec), (Some(0), Some(SPEC.to_owned() + others)));
+    assert!(ran.stdout.contains("2 prompts and 2 resources"), "{ran:?}");
+
+    let (_, spec) = import(&["--tools-only", "--", SERVER, "offers"]);
+    assert_eq!(spec.as_deref(), Some(SPEC));
+}
+
+#[test]
+fn a_list_of_prompts_that_fails_costs_no_tool() {
+    let (ran, spec) = import(&["--", SERVER, "offers-broken"]);
+    assert_eq!((ran.code, spec.as_deref()), (Some(1), Some(SPEC)));
+    assert!(ran.stderr.contains("skipped `prompts/list`"), "{ran:?}");
+}

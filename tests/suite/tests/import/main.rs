@@ -10,6 +10,7 @@ mod live;
 mod meaning;
 mod odd;
 mod openapi;
+mod primitives;
 mod random;
 mod text;
 
