@@ -54,12 +54,19 @@ impl<'a> FieldView<'a> {
     }
 }
 
-/// Every field of every object in `model`.
+/// Every field of every object in `model`, but for those that only programs read, in an error's data.
 pub(super) fn all(model: &Model) -> Vec<FieldView<'_>> {
     let inputs = reachable(model, model.callables().map(|it| it.input.definition));
     let exemplified = example_keys(model);
+    let data = model.errors.iter().flat_map(|it| &it.data);
+    let signatures = model.callables().flat_map(|it| it.signatures());
+    let only_data = &reachable(model, data.map(|it| it.definition))
+        - &reachable(model, signatures.map(|it| it.definition));
     let mut views = Vec::new();
-    for (id, definition) in model.definitions() {
+    for (id, definition) in model
+        .definitions()
+        .filter(|(id, _)| !only_data.contains(id))
+    {
         let Kind::Object(object) = &definition.ty.kind else {
             continue;
         };

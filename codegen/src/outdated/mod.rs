@@ -31,6 +31,10 @@ pub(crate) fn gather(model: &mut Model) {
 
 /// For each shape, whether its values can hold a field that `is_wanted`.
 pub(crate) fn leading_to(model: &Model, is_wanted: impl Fn(&Field) -> bool) -> Vec<bool> {
+    let mut fields = model.definitions.iter().flat_map(|it| it.ty.fields());
+    if !fields.any(&is_wanted) {
+        return vec![false; model.shapes.shapes().len()];
+    }
     let types = model.types_by_shape();
     let inside = |ty: &&Type| match ty.kind {
         Kind::Ref(id) => vec![id.shape().0],

@@ -115,3 +115,18 @@ fn what_is_generated_does_not_depend_on_how_an_import_was_saved() {
         generated("\u{feff}toolspec: 1\r\ntypes: { B: string }\r\n")
     );
 }
+
+#[test]
+fn an_imported_errors_data_needs_no_descriptions() {
+    let project = load(&[
+        (
+            "specs/a.yaml",
+            "imports: ../b.yaml\ntools: { t: { description: Run., errors: gone } }",
+        ),
+        (
+            "b.yaml",
+            "errors: { gone: { description: Gone., data: { id: integer } } }",
+        ),
+    ]);
+    assert_eq!(rendered(&project), "");
+}

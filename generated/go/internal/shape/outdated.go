@@ -59,7 +59,6 @@ type Uses struct {
 	// Deprecated are the deprecated fields that it has.
 	Deprecated []string
 
-
 	parts []outdatedPart
 	path  path
 	// conflict is set if the call has one field under two names.

@@ -41,7 +41,9 @@ class Uses:
         if not isinstance(value, dict | list) or len(path) > MAX_DEPTH:
             return value
         parts = self._with_members(indices, value)
-        parts = [it for it in parts if it.get("array", False) == isinstance(value, list)]
+        parts = [
+            it for it in parts if it.get("array", False) == isinstance(value, list)
+        ]
         if not parts:
             return value
         if isinstance(value, list):
@@ -66,7 +68,9 @@ class Uses:
             if (index := pending.pop()) is None or index in found:
                 continue
             part = found[index] = self.parts[index]
-            sent = next((entries[it] for it in part.get("tag", ()) if it in entries), None)
+            sent = next(
+                (entries[it] for it in part.get("tag", ()) if it in entries), None
+            )
             for member in part.get("members", ()):
                 if "tag" not in part or any(_equal(sent, it) for it in member["tags"]):
                     pending.append(member["part"])
@@ -81,7 +85,9 @@ class Uses:
             name = next((it[key] for it in renames if key in it), key)
             if name != key and (name in sent or name in entries):
                 new = shown(name)
-                message = f"is an old name of {new}, which was sent too; send only {new}"
+                message = (
+                    f"is an old name of {new}, which was sent too; send only {new}"
+                )
                 issue = Issue(json_path((*path, key)), RENAMED, message)
                 self.conflict, name = self.conflict or issue, key
             elif name != key and len(self.repairs) < _MAX_LISTED:

@@ -134,7 +134,9 @@ async def _answer(
         # Its text was not written for the client.
         reference = secrets.token_hex(8)
         logger.exception("%s failed, id %s", tool.name, reference)
-        message = f"Internal error. The server's log has the details under id {reference}."
+        message = (
+            f"Internal error. The server's log has the details under id {reference}."
+        )
         return failure(tool.name, ToolError("internal", message))
 
 
