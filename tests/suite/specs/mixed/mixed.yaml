@@ -1,7 +1,6 @@
 toolspec: 1
 server: { name: mixed }
-lint: { missing-description: allow }
-lint: { exposed-secret: allow }
+lint: { missing-description: allow, exposed-secret: allow }
 env:
   MIXED_GREETING: { description: How to greet. }
   MIXED_KEY: { description: A secret., secret: true, default: the-default-key }
