@@ -14,6 +14,13 @@ LOGS = Path(os.environ["OPS_LOG_DIR"])
 TAIL = "logs://tail/api.log?lines=1"
 
 
+class Inbox(asyncio.Queue[object]):
+    """What the server sends outside any request."""
+
+    async def receive(self, message: object) -> None:
+        await self.put(message)
+
+
 async def output(client: Client, tool: str, **arguments: object) -> Any:
     """The client checks each result against the tool's output schema."""
     result = await client.call_tool(tool, arguments)
@@ -59,12 +66,12 @@ def write_log(line: str) -> None:
         print(line, file=log)
 
 
-async def check_resource(client: Client, messages: asyncio.Queue[object], line: str) -> None:
+async def check_resource(client: Client, inbox: Inbox, line: str) -> None:
     if client.protocol_version == REVISIONS["legacy"]:
         with warnings.catch_warnings(action="ignore"):
             await client.subscribe_resource(TAIL)
         write_log(line)
-        told = await messages.get()
+        told = await inbox.get()
         assert isinstance(told, types.ResourceUpdatedNotification), told
         assert told.params.uri == TAIL, told
     else:
@@ -73,7 +80,9 @@ async def check_resource(client: Client, messages: asyncio.Queue[object], line: 
             event = await anext(events)
             assert getattr(event, "uri", None) == TAIL, event
     [contents] = (await client.read_resource(TAIL)).contents
-    assert isinstance(contents, types.TextResourceContents) and contents.text == line, contents
+    assert isinstance(contents, types.TextResourceContents) and contents.text == line, (
+        contents
+    )
 
 
 async def main(command: str, url: str) -> None:
@@ -83,12 +92,16 @@ async def main(command: str, url: str) -> None:
     }
     for name, server in servers.items():
         for mode, revision in REVISIONS.items():
-            messages: asyncio.Queue[object] = asyncio.Queue()
-            async with Client(server, mode=mode, message_handler=messages.put) as client:
+            inbox = Inbox()
+            async with Client(
+                server, mode=mode, message_handler=inbox.receive
+            ) as client:
                 assert client.protocol_version == revision, client.protocol_version
                 await check(client)
                 await check_prompt(client)
-                await asyncio.wait_for(check_resource(client, messages, f"Python {name} {mode}"), 60)
+                await asyncio.wait_for(
+                    check_resource(client, inbox, f"Python {name} {mode}"), 60
+                )
             print(f"ok: Python, {name}, {revision}")
 
 
