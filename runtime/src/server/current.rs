@@ -25,9 +25,10 @@ pub(super) struct Reloads {
     last: Server,
 }
 
-/// Which listings a reload has changed, beside that of the tools.
+/// Which listings a reload may have changed.
 #[derive(Clone, Copy)]
 pub(super) struct Changed {
+    pub tools: bool,
     pub prompts: bool,
     pub resources: bool,
 }
@@ -93,6 +94,7 @@ impl Reloads {
         let [old_resources, new_resources] =
             [&old, &new].map(|it| it.resources().iter().map(Resource::definition));
         Changed {
+            tools: old.offers_tools() || new.offers_tools(),
             prompts: old_prompts.ne(new_prompts),
             resources: old_resources.ne(new_resources),
         }

@@ -333,6 +333,11 @@ impl Server {
         })
     }
 
+    /// A server with nothing else is one of tools, even while it has none.
+    fn offers_tools(&self) -> bool {
+        !self.tools().is_empty() || (self.prompts().is_empty() && self.resources().is_empty())
+    }
+
     fn has_completions(&self) -> bool {
         let of_prompts = self.prompts().iter().map(|it| &it.completers);
         let mut all = of_prompts.chain(self.resources().iter().map(|it| &it.completers));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::StreamExt;
 use http::header::ALLOW;
 use http::request::Parts;
 use http::{HeaderMap, HeaderValue, Method, StatusCode};
@@ -21,7 +22,7 @@ use crate::server::identity::Identity;
 use crate::server::protocol::batch::{Batch, Incoming, answer_together};
 use crate::server::protocol::decode::{Fault, Message, Operation, Request};
 use crate::server::protocol::lifecycle::Negotiated;
-use crate::server::protocol::notifications;
+use crate::server::protocol::notifications::{self, Change};
 use crate::server::protocol::outbox::Outbox;
 use crate::server::protocol::serving::Serving;
 use crate::server::protocol::session::{Origin, PendingAnswer, Session};
@@ -237,7 +238,8 @@ impl Endpoint {
             }
             (None, _) if is_get && self.serving.server.may_reload() => {
                 headers::require_accept(&http.headers, EVENT_STREAM)?;
-                let reloads = notifications::of_reloads(&self.serving.server);
+                let reloads =
+                    notifications::of_reloads(&self.serving.server).map(Change::into_notification);
                 Ok(events::response(events::until_stopping(
                     reloads,
                     &self.serving,

@@ -8,7 +8,7 @@ use toolspec_core::split::{SyntaxError, members};
 
 use super::id_scanner::IdScanner;
 use super::params::Params;
-use super::{completions, prompts, resources};
+use super::{completions, listen, prompts, resources};
 use crate::server::revision::Revision;
 use crate::value;
 
@@ -48,6 +48,7 @@ pub enum Operation {
     Prompts(prompts::Request),
     Resources(resources::Request),
     Complete(completions::Request),
+    Listen(listen::Request),
     /// One of those, with `params` that do not fit it.
     Invalid(ErrorData),
     /// Any other method, with its `params`.
@@ -178,6 +179,7 @@ fn request(id: RequestId, method: String, params: Option<&str>) -> Result<Reques
             resources::Request::unsubscribe(parsed()?).map(Operation::Resources)
         }
         "completion/complete" => completions::Request::new(parsed()?).map(Operation::Complete),
+        "subscriptions/listen" => listen::Request::new(parsed()?).map(Operation::Listen),
         "initialize" => initialize(parse(text)?, &meta),
         _ => Ok(Operation::Other(params.map(parse).transpose()?)),
     };

@@ -9,6 +9,7 @@ pub mod decode;
 pub mod encode;
 pub mod id_scanner;
 pub mod lifecycle;
+mod listen;
 pub mod notifications;
 pub mod outbox;
 mod params;

@@ -1,4 +1,4 @@
-//! The `resources/` methods, and the resources of `subscriptions/listen`.
+//! The `resources/` methods.
 
 use rmcp::ErrorData;
 use rmcp::model::ErrorCode;
@@ -7,7 +7,6 @@ use toolspec_core::uri_template::MAX_URI_BYTES;
 
 use super::params::{Params, Resumption};
 use super::responder::Responder;
-use crate::server::context::Context;
 use crate::server::elicit::Round;
 use crate::server::error::ToolError;
 use crate::server::resources::resource::{Resource, listing};
@@ -89,36 +88,7 @@ impl Request {
     }
 }
 
-/// The URIs that the `params` of a `subscriptions/listen` ask for.
-pub fn listened_uris(params: Option<&Value>) -> impl Iterator<Item = &str> {
-    let uris = params.and_then(|it| it["notifications"]["resourceSubscriptions"].as_array());
-    uris.into_iter().flatten().filter_map(Value::as_str)
-}
-
-/// Subscribes to those of `uris` that the caller could read, and gives them.
-pub async fn subscribe_all(
-    mut responder: Responder<'_>,
-    uris: Vec<&str>,
-    subscriptions: &Subscriptions,
-) -> Result<Vec<String>, ErrorData> {
-    if uris.len() > MAX_SUBSCRIPTIONS {
-        return Err(too_many_subscriptions());
-    }
-    let server = responder.server;
-    let subscribing = |cx: Context| async move {
-        let mut accepted = Vec::new();
-        for uri in uris {
-            let is_admitted = server.admit_subscription(uri, cx.child()).await.is_ok();
-            if is_admitted && subscriptions.insert(uri) {
-                accepted.push(uri.to_owned());
-            }
-        }
-        accepted
-    };
-    Ok(responder.run(subscribing).await)
-}
-
-fn too_many_subscriptions() -> ErrorData {
+pub fn too_many_subscriptions() -> ErrorData {
     let message = format!("a client may subscribe to at most {MAX_SUBSCRIPTIONS} resources");
     ErrorData::invalid_params(message, None)
 }

@@ -1,5 +1,6 @@
 //! What all the sessions of one transport share.
 
+use rmcp::model::ServerCapabilities;
 use tokio_util::sync::CancellationToken;
 
 use crate::server::Server;
@@ -24,17 +25,38 @@ impl Serving {
         }
     }
 
-    /// Whether `method` is about something that the server has none of, or is gone from `revision`.
+    /// What the server has something for. `can_subscribe` says whether the client could be told that
+    /// a resource has changed.
+    pub fn capabilities(&self, can_subscribe: bool) -> ServerCapabilities {
+        let server = self.server.get();
+        let list_changed = self.server.may_reload().then_some(true);
+        let mut capabilities = ServerCapabilities::default();
+        if server.offers_tools() {
+            capabilities.tools.get_or_insert_default().list_changed = list_changed;
+        }
+        if !server.prompts().is_empty() {
+            capabilities.prompts.get_or_insert_default().list_changed = list_changed;
+        }
+        if !server.resources().is_empty() {
+            let resources = capabilities.resources.get_or_insert_default();
+            resources.list_changed = list_changed;
+            resources.subscribe = can_subscribe.then_some(true);
+        }
+        capabilities.completions = server.has_completions().then(Default::default);
+        capabilities
+    }
+
+    /// Whether `method` is about something that the server has none of, or is not in `revision`.
     pub fn lacks(&self, method: &str, revision: Revision) -> bool {
         let lacks = |has: fn(&Server) -> bool| {
             // A client may have been told of the capability before a reload.
             !self.server.may_reload() && !has(&self.server.get())
         };
+        let has_listen = revision >= Revision::Jul2026;
         match method.split_once('/') {
-            Some(("resources", "subscribe" | "unsubscribe")) if revision >= Revision::Jul2026 => {
-                true
-            }
-            Some(("resources", _)) => lacks(|it| !it.resources().is_empty()),
+            Some(("resources", "subscribe" | "unsubscribe")) if has_listen => true,
+            Some(("subscriptions", _)) if !has_listen => true,
+            Some(("resources" | "subscriptions", _)) => lacks(|it| !it.resources().is_empty()),
             Some(("prompts", _)) => lacks(|it| !it.prompts().is_empty()),
             Some(("completion", _)) => {
                 lacks(|it| !it.prompts().is_empty() || !it.resources().is_empty())

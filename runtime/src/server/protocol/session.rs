@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use futures_util::future::{BoxFuture, ready};
-use futures_util::{FutureExt, Stream, StreamExt, stream};
+use futures_util::{FutureExt, Stream, StreamExt};
 use rmcp::ErrorData;
 use rmcp::model::{
     ElicitResult, ErrorCode, InitializeRequestParams, ProgressNotificationParam, RequestId,
@@ -17,12 +17,13 @@ use tokio_util::sync::CancellationToken;
 use super::decode::{Fault, Message, Operation, Request};
 use super::encode::Outgoing;
 use super::lifecycle::Negotiated;
+use super::notifications::{self, Change};
 use super::outbox::Outbox;
 use super::questions::Questions;
 use super::responder::Responder;
 use super::rmcp_methods::RmcpMethods;
 use super::serving::Serving;
-use super::{notifications, resources, tools};
+use super::tools;
 use crate::server::client::{Channel, Client, Progress, shows_forms};
 use crate::server::context::Caller;
 use crate::server::elicit::read_answer;
@@ -83,10 +84,10 @@ impl Session {
 
     /// What the client is to be told outside any request. Before a handshake that is nothing.
     pub fn notifications(self: &Arc<Self>) -> impl Stream<Item = Outgoing> + Send + Sync + use<> {
-        let reloads = notifications::of_reloads(&self.serving.server);
-        let changes = notifications::of_resources(Arc::clone(self.subscriptions()));
+        let changes = notifications::all(&self.serving.server, Arc::clone(self.subscriptions()));
         let session = Arc::clone(self);
-        stream::select(reloads, changes).filter(move |_| ready(session.revision().is_some()))
+        let changes = changes.filter(move |_| ready(session.revision().is_some()));
+        changes.map(Change::into_notification)
     }
 
     /// Takes a message. A request is answered by the future that comes back, or refused at once.
@@ -175,7 +176,7 @@ impl Session {
                 Some(Outgoing::shutting_down(request.id))
             } else {
                 // Boxed, so that a request is small until it begins.
-                Box::pin(session.answer(request, negotiated, origin, &cancel)).await
+                Some(Box::pin(session.answer(request, negotiated, origin, &cancel)).await)
             };
             session.questions.withdraw_stale();
             let mut state = session.state();
@@ -194,7 +195,7 @@ impl Session {
         params: &InitializeRequestParams,
         origin: &Origin,
     ) -> Outgoing {
-        let handshake = RmcpMethods::new(&self.serving, origin.keeps_session).handshake(params);
+        let handshake = self.rmcp(origin.keeps_session).handshake(params);
         let result = handshake.map(|(revision, result)| {
             self.state().handshake = Some(Negotiated {
                 revision,
@@ -211,11 +212,11 @@ impl Session {
         negotiated: Negotiated,
         origin: Origin,
         cancel: &CancellationToken,
-    ) -> Option<Outgoing> {
+    ) -> Outgoing {
         let (id, revision) = (request.id, negotiated.revision);
         if self.serving.lacks(&request.method, revision) {
             let error = ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None);
-            return Some(Outgoing::error(Some(id), error));
+            return Outgoing::error(Some(id), error);
         }
         let server = self.serving.server.get();
         let responder = || Responder {
@@ -227,7 +228,7 @@ impl Session {
         };
         // What is rare is boxed, or every call's future would be as large as the largest.
         let result = match request.operation {
-            Operation::Initialize(params) => return Some(self.initialize(id, &params, &origin)),
+            Operation::Initialize(params) => return self.initialize(id, &params, &origin),
             Operation::ListTools { cursor } => tools::list(&server, cursor.as_deref(), revision),
             Operation::CallTool(params) => tools::call(params, responder()).await,
             Operation::Prompts(request) => Box::pin(request.answer(responder())).await,
@@ -236,46 +237,25 @@ impl Session {
                 Box::pin(request.answer(responder(), subscriptions)).await
             }
             Operation::Complete(request) => Box::pin(request.answer(responder())).await,
+            Operation::Listen(request) => {
+                Box::pin(request.answer(&id, responder(), &self.serving, &origin.outbox)).await
+            }
             Operation::Invalid(error) => Err(error),
             Operation::Other(params) => {
-                let answer = self.answer_by_rmcp(
-                    id.clone(),
-                    &request.method,
-                    params,
-                    responder(),
-                    &origin.outbox,
-                );
-                return tokio::select! {
-                    answer = Box::pin(answer) => Some(answer),
-                    () = self.serving.grace_over.cancelled() => Some(Outgoing::shutting_down(id)),
-                    () = cancel.cancelled() => None,
-                };
+                let answer = self
+                    .rmcp(true)
+                    .answer(id, &request.method, params, revision);
+                return Box::pin(answer).await;
             }
         };
-        Some(Outgoing::answer(id, result))
+        Outgoing::answer(id, result)
     }
 
-    async fn answer_by_rmcp(
-        &self,
-        id: RequestId,
-        method: &str,
-        params: Option<Value>,
-        responder: Responder<'_>,
-        outbox: &Outbox,
-    ) -> Outgoing {
-        let (revision, mut rmcp) = (responder.revision, RmcpMethods::new(&self.serving, true));
-        if method == "subscriptions/listen" && revision >= Revision::Jul2026 {
-            // Before rmcp acknowledges them, so that no change after that is missed.
-            let (uris, subscriptions) = (
-                resources::listened_uris(params.as_ref()),
-                responder.server.0.subscribers.add(),
-            );
-            match resources::subscribe_all(responder, uris.collect(), &subscriptions).await {
-                Ok(accepted) => rmcp.subscribed = (accepted, subscriptions),
-                Err(error) => return Outgoing::error(Some(id), error),
-            }
+    fn rmcp(&self, can_subscribe: bool) -> RmcpMethods {
+        RmcpMethods {
+            serving: Arc::clone(&self.serving),
+            can_subscribe,
         }
-        rmcp.answer(id, method, params, revision, outbox).await
     }
 
     fn caller(

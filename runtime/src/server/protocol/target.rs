@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::decode::{Operation, Request};
+use super::prompts;
 use super::resources::Request::{Read, Subscribe};
-use super::{prompts, resources};
 use crate::server::Server;
 
 impl Request {
@@ -36,8 +36,8 @@ impl Request {
             Operation::Complete(request) => {
                 (request.tool(server)).map_or(Vec::new(), |it| it.0.scopes.clone())
             }
-            Operation::Other(params) if self.method == "subscriptions/listen" => {
-                let uris = resources::listened_uris(params.as_ref());
+            Operation::Listen(request) => {
+                let uris = request.uris().iter();
                 uris.flat_map(|uri| resources.scopes(uri))
                     .copied()
                     .collect()

@@ -45,10 +45,7 @@ fn subscribers_hear_of_the_content_that_an_edit_changed() {
         );
     }
     scratch.write("notes.txt", "\u{feff}two\r\n");
-    assert_eq!(
-        notifications(&mut client, 2),
-        ["resources/updated/notes", "tools/list_changed"]
-    );
+    assert_eq!(notifications(&mut client, 1), ["resources/updated/notes"]);
     assert_eq!(
         read(&mut client, "a://notes")["result"]["contents"][0]["text"],
         "two\n"
@@ -59,10 +56,7 @@ fn subscribers_hear_of_the_content_that_an_edit_changed() {
         "specs/a.yaml",
         SPEC.replace("Fixed", "Moved").replace("ask:", "tell:"),
     );
-    assert_eq!(
-        notifications(&mut client, 2),
-        ["prompts/list_changed", "tools/list_changed"]
-    );
+    assert_eq!(notifications(&mut client, 1), ["prompts/list_changed"]);
     assert_eq!(client.finish().0, [] as [Value; 0]);
 }
 
@@ -70,7 +64,7 @@ fn subscribers_hear_of_the_content_that_an_edit_changed() {
 fn a_listener_is_told_which_uris_it_will_hear_of() {
     let (scratch, mut client) = serve("prompts-listen", STATELESS, "--watch");
     let wanted = json!({ "resourceSubscriptions": ["a://missing", "a://notes"], "resourcesListChanged": true });
-    client.begin("subscriptions/listen", json!({ "notifications": wanted }));
+    let id = client.begin("subscriptions/listen", json!({ "notifications": wanted }));
     let accepted = &client.receive()["params"]["notifications"];
     assert_eq!(accepted["resourceSubscriptions"], json!(["a://notes"]));
 
@@ -79,6 +73,10 @@ fn a_listener_is_told_which_uris_it_will_hear_of() {
         notifications(&mut client, 2),
         ["resources/list_changed", "resources/updated/notes"]
     );
+
+    client.notify("notifications/cancelled", json!({ "requestId": id }));
+    let (rest, log) = client.finish();
+    assert!(rest.is_empty() && !log.contains("ERROR"), "{rest:?} {log}");
 }
 
 #[test]
