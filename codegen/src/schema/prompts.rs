@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::document::description;
 use super::{definition, present};
-use crate::model::{Field, Kind, Model, Presence, Prompt, Resource};
+use crate::model::{Docs, Field, Kind, Model, Presence, Prompt, Resource, Tool};
 
 /// The prompt's entry in `prompts/list`.
 pub fn prompt_definition(model: &Model, prompt: &Prompt) -> Value {
@@ -17,7 +17,7 @@ pub fn prompt_definition(model: &Model, prompt: &Prompt) -> Value {
         "arguments",
         (!fields.is_empty()).then(|| arguments.collect()),
     )];
-    definition(&prompt.tool, own)
+    listed(&prompt.tool, own)
 }
 
 /// The resource's entry in `resources/list`, or in `resources/templates/list` if it has variables.
@@ -34,7 +34,23 @@ pub fn resource_definition(resource: &Resource) -> Value {
             tool.annotations.as_ref().map(|it| json!(it.value)),
         ),
     ];
-    definition(tool, own)
+    listed(tool, own)
+}
+
+fn listed(tool: &Tool, own: impl IntoIterator<Item = (&'static str, Option<Value>)>) -> Value {
+    // A later entry replaces the value of an earlier one, and keeps its place.
+    let description = [("description", described(&tool.docs))];
+    definition(tool, description.into_iter().chain(own))
+}
+
+/// A tool has a schema to say that it is deprecated. These have only their description.
+fn described(docs: &Docs) -> Option<Value> {
+    let text = description(docs);
+    match (docs.deprecated.as_deref(), text) {
+        (Some(""), Some(text)) => Some(format!("{}\n\nDeprecated.", text.trim_end()).into()),
+        (Some(""), None) => Some("Deprecated.".into()),
+        (_, text) => text.map(Value::from),
+    }
 }
 
 fn argument(model: &Model, field: &Field) -> Value {
@@ -47,7 +63,7 @@ fn argument(model: &Model, field: &Field) -> Value {
             "title",
             docs().find_map(|it| Some(json!(it.title.as_ref()?.value))),
         ),
-        ("description", description(&own).map(Value::from)),
+        ("description", described(&own)),
         (
             "required",
             Some(json!(field.presence == Presence::Required)),

@@ -11,6 +11,7 @@ use super::binding::{Bound, Call, Services};
 use super::context::Context;
 use super::env::EnvError;
 use super::error::ToolError;
+use super::method::Method;
 use super::reply::Output;
 use super::tool::{Tool, ToolShape};
 
@@ -19,14 +20,26 @@ impl Tool {
     #[doc(hidden)]
     #[must_use]
     pub fn bind(self, binding: toolspec_core::binding::Binding, services: &Services) -> Self {
-        let bound = Arc::new(Bound::new(binding, services));
+        self.answered_by(Arc::new(Bound::new(binding, services)))
+    }
+
+    /// The answer is read as the tool's method wants, so this is called again when that changes.
+    pub(super) fn answered_by(self, bound: Arc<Bound>) -> Self {
         self.edit(|tool| {
+            let is_resource = tool.method == Method::ReadResource;
             let (input, output) = (tool.input.clone(), tool.output.clone());
             tool.result_limit.keeps_end = bound.keeps_end();
             tool.binding = Some(Arc::clone(&bound));
             tool.start = Arc::new(move |arguments, cx| {
                 let arguments = input.checked(arguments)?;
-                Ok(answer(Arc::clone(&bound), arguments, output.clone(), cx).boxed())
+                Ok(answer(
+                    Arc::clone(&bound),
+                    arguments,
+                    output.clone(),
+                    is_resource,
+                    cx,
+                )
+                .boxed())
             });
         })
     }
@@ -77,6 +90,7 @@ async fn answer(
     bound: Arc<Bound>,
     arguments: Map<String, Value>,
     output: Option<ToolShape>,
+    is_resource: bool,
     cx: Context,
 ) -> Result<Output, ToolError> {
     let server = cx.server().expect("every call is made through a server");
@@ -84,6 +98,6 @@ async fn answer(
     let answer = bound.send(&call).await?;
     match output {
         Some(shape) => shape.with(|shape| bound.output(&call, &*answer, shape)),
-        None => bound.content(&call, &*answer),
+        None => bound.content(&call, &*answer, is_resource),
     }
 }

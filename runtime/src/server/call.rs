@@ -107,7 +107,8 @@ impl Pipeline {
                 is_nested: cx.nesting() > 0
                     || TURN.try_with(|held| Arc::ptr_eq(held, &self.permits)) == Ok(true),
             };
-            let result = (call.run().await).map_err(|error| error.of_tool(tool.name()).masked());
+            let result = (call.run().await)
+                .map_err(|error| error.of_tool(tool.name()).of_kind(method.noun()).masked());
             Outcome { result, repairs }
         };
         let outcome = steps.instrument(span).await;

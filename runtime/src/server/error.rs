@@ -17,6 +17,8 @@ use crate::refusal::{Issue, Refusal};
 use crate::spec_type::SpecType;
 use crate::value;
 
+const NOT_IMPLEMENTED: &str = "This tool is not implemented.";
+
 /// A failed call: a result with `isError: true`, which the model reads.
 ///
 /// The client sees a message only when it was written for the client, with [`new`](Self::new) or
@@ -111,7 +113,7 @@ impl ToolError {
 
     /// The answer of a handler that is yet to be written.
     pub fn not_implemented() -> Self {
-        Self::new("not_implemented", "This tool is not implemented.")
+        Self::new("not_implemented", NOT_IMPLEMENTED)
     }
 
     /// Tells the client that the same call may succeed later.
@@ -189,6 +191,14 @@ impl ToolError {
     pub(super) fn of_tool(mut self, tool: &str) -> Self {
         if let Kind::Refused(refusal) = self.kind() {
             self.0.message = format!("Invalid arguments for {tool}:\n{refusal}");
+        }
+        self
+    }
+
+    /// Has [`not_implemented`](Self::not_implemented) name a prompt or a resource as what it is.
+    pub(super) fn of_kind(mut self, noun: &str) -> Self {
+        if self.message() == NOT_IMPLEMENTED {
+            self.0.message = NOT_IMPLEMENTED.replace("tool", noun);
         }
         self
     }

@@ -32,6 +32,9 @@ pub trait Answer: Send {
     /// The same as content for a model, masked.
     fn content(&self) -> Content;
 
+    /// The same as a resource, masked. It stays empty if it is, and keeps its media type.
+    fn resource(&self) -> Content;
+
     /// The value of one of its headers.
     fn header(&self, _name: &str) -> Option<String> {
         None

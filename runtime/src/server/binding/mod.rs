@@ -136,14 +136,22 @@ impl Bound {
     }
 
     /// The result of a tool that has no `output`.
-    pub fn content(&self, call: &Call<'_>, answer: &dyn Answer) -> Result<Output, ToolError> {
+    pub fn content(
+        &self,
+        call: &Call<'_>,
+        answer: &dyn Answer,
+        is_resource: bool,
+    ) -> Result<Output, ToolError> {
         let response = &self.binding.response;
         if response.failure.is_some()
             && let Ok(json) = Json::checked(&answer.text())
         {
             failure::by_content(response, call.arguments, answer, &json)?;
         }
-        Ok(answer.content().into())
+        Ok(match is_resource {
+            true => answer.resource().into(),
+            false => answer.content().into(),
+        })
     }
 
     /// The result of a tool whose `output` has this shape.

@@ -15,8 +15,6 @@ use crate::server::reply::{Output, Reply};
 use crate::server::sources;
 use crate::server::tool::Tool;
 
-const UNKNOWN_BYTES: &str = "application/octet-stream";
-
 /// A resource or a resource template, and what reads it.
 ///
 /// Compiled resources come from [`Server::resources`](crate::Server::resources).
@@ -48,6 +46,10 @@ impl Resource {
         let content = data.content.map(Arc::new);
         let mut tool = tool
             .edit(|tool| (tool.method, tool.read_only) = (Method::ReadResource, !data.may_write));
+        #[cfg(feature = "bindings")]
+        if let Some(bound) = tool.0.binding.clone() {
+            tool = tool.answered_by(bound);
+        }
         if let Some(source) = content.clone() {
             let named = Arc::<[String]>::from(data.named);
             let is_typed = tool.0.output.is_some();
@@ -114,11 +116,11 @@ impl Resource {
                 true => "application/json",
                 false => "text/plain",
             };
-            ResourceContents::text(text, uri).with_mime_type(own.or(declared).unwrap_or(usual))
+            ResourceContents::text(text, uri).with_mime_type(declared.or(own).unwrap_or(usual))
         };
         let blob = |data: String, own: Option<&str>| {
-            let known = own.filter(|it| *it != UNKNOWN_BYTES).or(declared);
-            ResourceContents::blob(data, uri).with_mime_type(known.unwrap_or(UNKNOWN_BYTES))
+            let mime_type = declared.or(own).unwrap_or("application/octet-stream");
+            ResourceContents::blob(data, uri).with_mime_type(mime_type)
         };
         let is_alone = reply.content.0.len() == 1;
         let contents = |block| match block {

@@ -31,6 +31,7 @@ prompts:
       - user: { resource: "books://{title}" }
       - user: { file: ../conformance/pixel.png }
   audit:
+    deprecated: true
     messages: [user: { resource: "ledger://all" }]
 
 resources:
@@ -57,3 +58,5 @@ resources:
     uri: echo://{word}
     input: { word: string }
     command: [echo, "{word}"]
+  silence: { uri: "silence://all", command: ["true"] }
+  bytes: { uri: "bytes://one", mimeType: image/x-raw, command: [printf, '\377'] }

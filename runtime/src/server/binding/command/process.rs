@@ -17,7 +17,7 @@ use crate::server::binding::answer::{Answer, DETAIL_BYTES, MAX_BYTES, with_end};
 use crate::server::content::Content;
 use crate::server::error::ToolError;
 use crate::server::runtimes;
-use crate::server::secret::mask;
+use crate::server::secret::{mask, mask_bytes};
 
 /// The server's own variables that a program gets.
 const INHERITED: &[&str] = &["PATH", "HOME", "LANG", "TZ", "TMPDIR"];
@@ -230,6 +230,16 @@ impl Answer for Ended {
         match self.stdout.trim_ascii() {
             [] => Content::text(mask(&self.summary_with_stderr())),
             _ => Content::text(mask(&self.text())),
+        }
+    }
+
+    fn resource(&self) -> Content {
+        match str::from_utf8(&self.stdout) {
+            Ok(_) => Content::text(mask(&self.text())),
+            Err(_) => {
+                let bytes = mask_bytes(&self.stdout);
+                Content::binary_resource("attachment:output", bytes, "application/octet-stream")
+            }
         }
     }
 }

@@ -117,6 +117,17 @@ impl Answer for Response {
         }
     }
 
+    fn resource(&self) -> Content {
+        match self.media_type() {
+            Some(media_type) if is_text(&media_type) => {
+                let essence = mask(media_type.essence_str());
+                Content::resource(self.public_url(), mask(&self.text()), essence)
+            }
+            _ if self.body.is_empty() => Content::default(),
+            _ => self.content(),
+        }
+    }
+
     fn header(&self, name: &str) -> Option<String> {
         let values = self.headers.get_all(name).into_iter();
         let values: Vec<_> = values

@@ -1,7 +1,7 @@
 //! Prompts, resources, completions and subscriptions, over stdio and in process.
 
 mod handlers;
-mod reloads;
+mod served;
 mod whole;
 mod written;
 

@@ -116,6 +116,7 @@ fn a_uri_finds_its_resource() {
                 r#"{"path":"a/\"b"}"#,
             ),
             ("echo://hi", "text/plain", "hi\n"),
+            ("silence://all", "text/plain", ""),
         ] {
             let expected = json!([{ "uri": uri, "mimeType": mime_type, "text": text }]);
             assert_eq!(read(&mut client, uri)["result"]["contents"], expected);
@@ -123,6 +124,12 @@ fn a_uri_finds_its_resource() {
         let cover = &read(&mut client, "docs://cover")["result"]["contents"][0];
         assert_eq!(cover["mimeType"], "image/png");
         assert!(cover["blob"].as_str().unwrap().starts_with("iVBORw0KGgo"));
+
+        let bytes = json!([{ "uri": "bytes://one", "mimeType": "image/x-raw", "blob": "/w==" }]);
+        assert_eq!(
+            read(&mut client, "bytes://one")["result"]["contents"],
+            bytes
+        );
 
         let breaks_output = read(&mut client, "shelves://a/very/long/path");
         assert_eq!(breaks_output["error"]["code"], -32603);
@@ -232,6 +239,8 @@ fn each_revision_is_sent_what_it_defines() {
             [&listed["title"], &listed["arguments"][0]["title"]],
             ["Recommend", "Genre"]
         );
+        let audit = &client.request("prompts/list", json!({}))["result"]["prompts"][3];
+        assert_eq!(audit["description"], "Deprecated.");
         let removed = client.request("resources/subscribe", json!({ "uri": "docs://rules" }));
         assert_eq!(removed["error"]["code"], -32601);
     }

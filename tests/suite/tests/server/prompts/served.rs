@@ -1,4 +1,4 @@
-//! Prompts and resources under `toolspec serve --watch` and `--mock`.
+//! Prompts and resources under `toolspec serve`: reloaded, mocked, and bound to an API.
 
 use serde_json::{Value, json};
 use toolspec_suite::Scratch;
@@ -98,5 +98,48 @@ fn only_a_mock_answers_in_place_of_a_handler() {
     ] {
         assert_eq!(answer["error"]["code"], -32603);
         assert_eq!(answer["error"]["data"]["code"], "not_implemented");
+        assert!(!answer["error"]["message"].to_string().contains("tool"));
     }
+}
+
+#[test]
+fn a_resource_is_what_its_api_answers() {
+    let api = tokio::runtime::Runtime::new().unwrap();
+    let listener = api
+        .block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))
+        .unwrap();
+    let address = listener.local_addr().unwrap();
+    let routes = axum::Router::new()
+        .route(
+            "/a%20b",
+            axum::routing::get(([("content-type", "text/csv")], "1,2")),
+        )
+        .route("/empty", axum::routing::get(()));
+    api.spawn(axum::serve(listener, routes).into_future());
+
+    let scratch = Scratch::empty("prompts-http");
+    scratch.write(
+        "specs/a.yaml",
+        format!(
+            "toolspec: 1
+services: {{ api: {{ url: 'http://{address}' }} }}
+resources:
+  page: {{ uri: 'a://{{name}}', input: {{ name: string }}, http: 'GET /{{name}}' }}
+  report: {{ uri: 'b://report', http: POST /report }}"
+        ),
+    );
+    let mut serve = toolspec(&["serve", "--read-only"]);
+    let mut client = Client::of(serve.current_dir(&scratch.root), HANDSHAKE, json!({}));
+    for (uri, mime_type, text) in [
+        ("a://a%20b", "text/csv", "1,2"),
+        ("a://empty", "text/plain", ""),
+    ] {
+        let expected = json!([{ "uri": uri, "mimeType": mime_type, "text": text }]);
+        assert_eq!(read(&mut client, uri)["result"]["contents"], expected);
+    }
+    assert_eq!(read(&mut client, "a://missing")["error"]["code"], -32002);
+    assert_eq!(
+        client.request("resources/list", json!({}))["result"]["resources"],
+        json!([])
+    );
 }
