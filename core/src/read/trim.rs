@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use jiter::{Jiter, Peek};
+use serde_json::Value;
 
 use super::cursor::Cursor;
 use super::untyped::fits;
@@ -53,7 +54,7 @@ impl Trimmer {
     fn value(&mut self, json: &mut Cursor<'_>, shape: &Shape<'_>, depth: usize) -> Result<()> {
         let peek = json.peek()?;
         if peek != Peek::Array && peek != Peek::Object {
-            self.out.push_str(json.raw_value()?);
+            self.scalar(json.raw_value()?);
             return Ok(());
         }
         if depth >= MAX_DEPTH {
@@ -75,6 +76,14 @@ impl Trimmer {
             (Kind::Array(item), false) => self.array(json, &[], item, depth),
             (Kind::Tuple(items), false) => self.array(json, items, any, depth),
             (_, false) => self.array(json, &[], any, depth),
+        }
+    }
+
+    /// `\u` escapes are written as their characters, which a model reads better and in fewer tokens.
+    fn scalar(&mut self, json: &str) {
+        match json.contains("\\u").then(|| serde_json::from_str::<String>(json)) {
+            Some(Ok(text)) => self.out.push_str(&Value::from(text).to_string()),
+            _ => self.out.push_str(json),
         }
     }
 
@@ -128,7 +137,7 @@ impl Trimmer {
                 Cow::Borrowed(key) => self.out.extend(["\"", key, "\":"]),
                 Cow::Owned(key) => self
                     .out
-                    .extend([&*serde_json::Value::from(key).to_string(), ":"]),
+                    .extend([&*Value::from(key).to_string(), ":"]),
             }
             self.keys += 1;
             self.value(json, shape, depth + 1)?;
@@ -202,6 +211,12 @@ mod tests {
             trimmed(&USERS, json).unwrap(),
             r#"{"a\n":[{"login":null,"team":null,"notes":{"n":[1.50,null]}},7],"b":[]}"#
         );
+    }
+
+    #[test]
+    fn escaped_characters_are_written_as_they_are() {
+        let json = r#"["\u0073\u00e9\n\"", "\\u0073"]"#;
+        assert_eq!(trimmed(&Shape::any(), json).unwrap(), r#"["sé\n\"","\\u0073"]"#);
     }
 
     #[test]

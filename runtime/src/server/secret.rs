@@ -79,6 +79,10 @@ impl Secret {
     /// Where the secret ends, if it is spelt from `start`.
     fn end_from(&self, text: &[u8], start: usize) -> Option<usize> {
         let plain = self.start.needle().len();
+        // Most candidates end here, before anything is allocated.
+        if let Some(next) = self.text[plain..].chars().next() {
+            spellings(next, &text[start + plain..]).next()?;
+        }
         // A `%` or a `\` may be itself or begin an escape, so several readings can be alive at once.
         let mut ends = vec![start + plain];
         for character in self.text[plain..].chars() {

@@ -117,34 +117,39 @@ fn refuse_dash(
     if argument.dash || !text.starts_with('-') {
         return Ok(());
     }
-    match leader(&argument.value, scope) {
-        None | Some(Placeholder::Env(_)) => Ok(()),
-        Some(leader) => {
-            let inside = index.map(Step::Index);
-            Err(refuse::value(leader, inside.as_slice(), LEADING_DASH))
-        }
+    let mut leaders = Vec::new();
+    add_leaders(&argument.value, scope, &mut leaders);
+    match (leaders.into_iter()).rfind(|it| !matches!(it, Placeholder::Env(_))) {
+        Some(leader) => Err(refuse::value(leader, index.map(Step::Index).as_slice(), LEADING_DASH)),
+        None => Ok(()),
     }
 }
 
-/// The placeholder that the text of `template` starts with. Even with an empty value it decides
-/// what comes first.
-fn leader<'t>(template: &'t Template, scope: &Scope<'_>) -> Option<&'t Placeholder> {
+/// Adds the placeholders that decide the first character of `template`: the one that gives it, and
+/// any that are empty before it. Says whether `template` has a first character.
+fn add_leaders<'t>(template: &'t Template, scope: &Scope<'_>, leaders: &mut Vec<&'t Placeholder>) -> bool {
+    let value = |template: &Template| template.value(scope).ok().flatten().map(Cow::into_owned);
+    let is_present = |template: &&Template| value(template).is_some_and(|it| items(&it).iter().any(|it| !it.is_null()));
     match template {
-        Template::Value(placeholder) => Some(placeholder),
-        Template::Text(pieces) => pieces.first()?.placeholder(),
-        Template::If { then, .. } => leader(then, scope),
-        Template::Join { parts, .. } => {
-            let has_text = |part: &&Template| match part.value(scope) {
-                Ok(Some(value)) => items(&value)
-                    .iter()
-                    .any(|item| item != "" && !item.is_null()),
-                _ => false,
-            };
-            leader(parts.iter().find(has_text)?, scope)
+        Template::Value(placeholder) => leaders.push(placeholder),
+        Template::Text(pieces) => {
+            return pieces.iter().any(|piece| {
+                leaders.extend(piece.placeholder());
+                piece.text(scope).is_some_and(|text| !text.is_empty())
+            });
+        }
+        Template::If { then, .. } => return add_leaders(then, scope, leaders),
+        Template::Join { separator, parts } => {
+            let mut present = parts.iter().filter(is_present);
+            return present.any(|part| add_leaders(part, scope, leaders) || !separator.is_empty());
         }
         // Any of its items may be the one in question.
-        Template::List(items) => (items.iter().filter_map(|item| leader(item, scope)))
-            .find(|leader| !matches!(leader, Placeholder::Env(_))),
-        Template::Literal(_) | Template::Object(_) => None,
+        Template::List(items) => {
+            for item in items {
+                add_leaders(item, scope, leaders);
+            }
+        }
+        Template::Literal(_) | Template::Object(_) => {}
     }
+    value(template).is_some_and(|it| items(&it).iter().filter_map(as_text).any(|it| !it.is_empty()))
 }

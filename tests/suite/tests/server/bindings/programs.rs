@@ -153,7 +153,7 @@ fn a_leading_dash_comes_from_the_caller_only_where_the_spec_lets_it() {
       - printf
       - '%s '
       - '{text}-x'
-      - { join: ',', parts: ['{word}', end] }
+      - { join: '-', parts: ['{word}', end] }
       - '{count}'
       - '{order}'
       - { value: '{free}', dash: true }",
@@ -161,6 +161,7 @@ fn a_leading_dash_comes_from_the_caller_only_where_the_spec_lets_it() {
     assert_eq!(served.text("show", json!({})), "a-x end 1 -r -f ");
     served.refuses("show", json!({ "text": "" }), "$.text");
     served.refuses("show", json!({ "word": "-w" }), "$.word");
+    served.refuses("show", json!({ "word": "" }), "$.word");
     served.refuses("show", json!({ "count": -1 }), "$.count");
     served.refuses("show", json!({ "free": "a\0" }), "$.free");
 }
