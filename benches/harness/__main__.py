@@ -5,7 +5,21 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
-from . import arguments, builds, chart, compiler, cores, http, loaded, start, stdio, table
+from . import (
+    arguments,
+    bindings,
+    builds,
+    chart,
+    compiler,
+    cores,
+    http,
+    importers,
+    loaded,
+    openapi,
+    start,
+    stdio,
+    table,
+)
 from .bench import Bench, expect
 
 GROUPS = {
@@ -15,6 +29,8 @@ GROUPS = {
     "cores": cores.measure,
     "start": start.measure,
     "loaded": loaded.measure,
+    "bindings": bindings.measure,
+    "openapi": openapi.measure,
     "compiler": compiler.measure,
     "edit": builds.edit_loop,
     "build": builds.with_http,
@@ -33,7 +49,7 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"only: {', '.join(GROUPS)}")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--brief", action="store_true", help="lint and try the harness, unoptimised")
-    mode.add_argument("--publish", action="store_true", help=f"update {PAGE} and its chart")
+    mode.add_argument("--publish", action="store_true", help="update the docs' tables and chart")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
@@ -52,6 +68,11 @@ def main() -> None:
         publish(lines)
 
     print(table.markdown(lines))
+    if "openapi" in (options.groups or GROUPS):
+        print(compared := importers.markdown(bench))
+        page = importers.replace(importers.PAGE.read_text(), compared)
+        if options.publish:
+            importers.PAGE.write_text(page)
     if options.brief:
         page = PAGE.read_text()
         expect(table.replace(page, table.parse(page)), page, f"{PAGE}, read and written again")

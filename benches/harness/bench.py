@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,8 @@ NODE_PEERS = Path(os.environ["NODE_PEERS"])
 # The `toolspec` command, unoptimised.
 TOOLSPEC = Path(os.environ["TOOLSPEC"])
 PYTHON_PEERS = Path("benches/python")
+# The command of FastMCP's server, before its document and its URL.
+FROM_OPENAPI: tuple[str, Path] = (sys.executable, PYTHON_PEERS / "from_openapi.py")
 MANIFEST = "benches/rust/Cargo.toml"
 # A contender that hangs for this long ends the run.
 PATIENCE_SECONDS = 1800

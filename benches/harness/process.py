@@ -32,8 +32,14 @@ class Process:
             self._child.kill()
 
     def ask(self, text: bytes, answers: int = 1) -> list[bytes]:
+        self.send(text)
+        return self.receive(answers)
+
+    def send(self, text: bytes) -> None:
         self._input.write(text)
         self._input.flush()
+
+    def receive(self, answers: int) -> list[bytes]:
         lines = [self._output.readline() for _ in range(answers)]
         if not lines[-1]:
             raise SystemExit(f"error: {self.name} stopped")
@@ -52,4 +58,13 @@ class Process:
         return time.clock_gettime(clock.value)
 
     def resident_bytes(self) -> int:
-        return status_bytes(Path(f"/proc/{self._child.pid}/status").read_text(), "VmRSS")
+        return status_bytes(self._status(), "VmRSS")
+
+    def peak_bytes(self) -> int:
+        return status_bytes(self._status(), "VmHWM")
+
+    def threads(self) -> int:
+        return len(list(Path(f"/proc/{self._child.pid}/task").iterdir()))
+
+    def _status(self) -> str:
+        return Path(f"/proc/{self._child.pid}/status").read_text()

@@ -30,8 +30,14 @@ class Server(Process):
 
     def begin(self) -> bytes:
         """Shakes hands, and gives the listing."""
+        self.shake_hands()
+        return self.list_tools()
+
+    def shake_hands(self) -> None:
         [greeting] = self.ask(INITIALIZE + b"\n")
         expect(json.loads(greeting)["result"]["protocolVersion"], HANDSHAKE_REVISION, self.name)
+
+    def list_tools(self) -> bytes:
         return self.ask(INITIALIZED + b"\n" + LIST + b"\n")[0]
 
     def _numbers(self, count: int) -> range:
@@ -49,13 +55,17 @@ class Server(Process):
         return spent
 
     def percentiles(self, call: Call, count: int) -> list[float]:
+        return quantiles(self.waits(call, count), n=100)
+
+    def waits(self, call: Call, count: int) -> list[float]:
+        """The seconds that each call takes, when they are made one at a time."""
         numbers, answers, waits = self._numbers(count), [], []
         for request in map(call.request, numbers):
             began = perf_counter()
             answers += self.ask(request)
             waits.append(perf_counter() - began)
         call.check(answers, numbers, self.name)
-        return quantiles(waits, n=100)
+        return waits
 
 
 def measure(bench: Bench) -> Iterator[Row]:

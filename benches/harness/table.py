@@ -38,6 +38,7 @@ class Row:
     theirs: list[float]
     # The least ratio that meets the goal, if there is one.
     goal: float | None
+    # Seconds, bytes, or "" for a count.
     unit: str = "s"
 
     def summary(self) -> Line:
@@ -62,6 +63,8 @@ def figure(value: float) -> str:
 
 def amount(samples: list[float], unit: str) -> str:
     value = median(samples)
+    if not unit:
+        return f"{value:,.0f}"
     scale, name = next((it for it in SCALES[unit] if value >= it[0]), SCALES[unit][-1])
     return f"{figure(value / scale)} {name}"
 

@@ -2,7 +2,7 @@
 
 import json
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -26,7 +26,7 @@ class Call:
     arguments: Json
     output: Json
     # Arguments of the right types that break a bound.
-    out_of_bounds: Json
+    out_of_bounds: Json = field(default_factory=dict)
 
     @cached_property
     def _params(self) -> bytes:
@@ -73,6 +73,15 @@ def update(size: str, least_bytes: int) -> Call:
     return Call(size, "update_tickets", arguments, output, out_of_bounds)
 
 
+def listing(size: str, project: str, least_bytes: int) -> Call:
+    """A call whose answer is at least that large."""
+    tickets: list[Json] = []
+    source = iter(update(size, 2 * least_bytes).arguments["tickets"])
+    while len(compact(tickets)) < least_bytes:
+        tickets.append({key: value for key, value in next(source).items() if key != "action"})
+    return Call(size, "list_tickets", {"project": project, "state": "open"}, {"tickets": tickets})
+
+
 TINY = Call(
     "40 B",
     "web_search",
@@ -82,3 +91,5 @@ TINY = Call(
 )
 MEDIUM = update("1 KB", 1000)
 LARGE = update("64 KB", 64_000)
+SMALL_ANSWER = listing("1 KB", "small", 1000)
+LARGE_ANSWER = listing("64 KB", "large", 64_000)

@@ -38,11 +38,16 @@ class Session:
     async def call(self, name: str, /, **arguments: object) -> Any:
         """Returns the structured result, which the client has checked, or else the text."""
         self.called.append(name)
-        result = await self.client.call_tool(self.tool(name).name, arguments)
+        tool = self.tool(name)
+        result = await self.client.call_tool(tool.name, arguments)
         text = "".join(it.text for it in result.content if isinstance(it, TextContent))
         if result.is_error:
             raise CallFailed(name, text, (result.meta or {}).get("toolspec/error", {}).get("code"))
-        return text if result.structured_content is None else result.structured_content
+        value = result.structured_content
+        if value is None:
+            return text
+        # The benchmarks give FastMCP the same jobs, and it wraps some of the API's answers.
+        return value["result"] if "x-fastmcp-wrap-result" in (tool.output_schema or {}) else value
 
 
 @asynccontextmanager

@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import json
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -33,9 +32,8 @@ def encode(data: bytes) -> str:
 
 
 def listed(result: Any) -> Any:
-    """Returns a list that the API sent. Each server wraps it in an object under a key of its own."""
-    [items] = (json.loads(result) if isinstance(result, str) else result).values()
-    return items
+    """Returns the list that the API sent, which an import wraps in an object."""
+    return result if isinstance(result, list) else result["items"]
 
 
 async def silence_an_alert(api: Session, _: Upstream) -> None:

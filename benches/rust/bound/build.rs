@@ -1,0 +1,3 @@
+fn main() {
+    toolspec_codegen::Builder::new().rust_only().run();
+}
