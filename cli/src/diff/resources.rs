@@ -100,20 +100,28 @@ pub fn overtaken(pairs: &[[&Resource; 2]], new: &[Resource]) -> Vec<Change> {
     let old_places: HashMap<&str, usize> = (pairs.iter().enumerate())
         .map(|(at, [_, new])| (new.tool.name.as_str(), at))
         .collect();
-    let templates = Vec::from_iter(new.iter().filter(|it| !it.uri.value.is_exact()));
-    let changes = templates.iter().enumerate().filter_map(|(at, later)| {
-        let place = *old_places.get(&*later.tool.name)?;
+    let templates = new.iter().filter(|it| !it.uri.value.is_exact());
+    let templates = Vec::from_iter(templates.map(|it| {
+        let old_place = old_places.get(&*it.tool.name).copied();
+        let is_unchanged = old_place.is_some_and(|at| pairs[at][0].uri.value == it.uri.value);
+        (&it.uri.value, old_place, is_unchanged)
+    }));
+    let changes = (0..templates.len()).filter_map(|at| {
+        let place = templates[at].1?;
         let old = pairs[place][0];
-        let overlaps = |other: &Resource| other.uri.value.may_expand_to_match(&old.uri.value);
-        let did_already = |earlier: &Resource| {
-            let earlier = old_places.get(&*earlier.tool.name);
-            earlier.is_some_and(|&it| it < place && overlaps(pairs[it][0]))
-        };
-        let earlier = (templates[..at].iter()).find(|it| overlaps(it) && !did_already(it))?;
-        let message = format!(
-            "{} now comes first, and matches some of its URIs",
-            quoted(earlier.uri.value.to_string())
-        );
+        let overlaps = |other: &UriTemplate| other.may_expand_to_match(&old.uri.value);
+        let (earlier, ..) = templates[..at]
+            .iter()
+            .find(
+                |(uri, old_place, is_unchanged)| match old_place.filter(|&it| it < place) {
+                    Some(it) => {
+                        !is_unchanged && overlaps(uri) && !overlaps(&pairs[it][0].uri.value)
+                    }
+                    None => overlaps(uri),
+                },
+            )?;
+        let earlier = quoted(earlier.to_string());
+        let message = format!("{earlier} now comes first, and matches some of its URIs");
         Some(Change::new(&old.tool.name, Code::MeaningChanged, message).breaking_if(true))
     });
     changes.collect()

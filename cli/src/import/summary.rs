@@ -79,12 +79,14 @@ impl fmt::Display for Summary {
                 self.open_inputs
             )?;
         }
-        if self.prompts + self.resources > 0 {
+        let others = [(self.prompts, "prompt"), (self.resources, "resource")];
+        let others = others.into_iter().filter(|(count, _)| *count > 0);
+        let others = Vec::from_iter(others.map(|(count, noun)| counted(count, noun)));
+        if !others.is_empty() {
             write!(
                 f,
-                "\nImported {} and {}. A listing has no content, so write that or their handlers.",
-                counted(self.prompts, "prompt"),
-                counted(self.resources, "resource")
+                "\nImported {}. A listing has no content, so each needs that or a handler.",
+                others.join(" and ")
             )?;
         }
         if !self.rules.is_empty() {

@@ -81,7 +81,10 @@ impl Trimmer {
 
     /// `\u` escapes are written as their characters, which a model reads better and in fewer tokens.
     fn scalar(&mut self, json: &str) {
-        match json.contains("\\u").then(|| serde_json::from_str::<String>(json)) {
+        match json
+            .contains("\\u")
+            .then(|| serde_json::from_str::<String>(json))
+        {
             Some(Ok(text)) => self.out.push_str(&Value::from(text).to_string()),
             _ => self.out.push_str(json),
         }
@@ -135,9 +138,7 @@ impl Trimmer {
             match key {
                 // A key that was borrowed has no escape.
                 Cow::Borrowed(key) => self.out.extend(["\"", key, "\":"]),
-                Cow::Owned(key) => self
-                    .out
-                    .extend([&*Value::from(key).to_string(), ":"]),
+                Cow::Owned(key) => self.out.extend([&*Value::from(key).to_string(), ":"]),
             }
             self.keys += 1;
             self.value(json, shape, depth + 1)?;
@@ -216,7 +217,10 @@ mod tests {
     #[test]
     fn escaped_characters_are_written_as_they_are() {
         let json = r#"["\u0073\u00e9\n\"", "\\u0073"]"#;
-        assert_eq!(trimmed(&Shape::any(), json).unwrap(), r#"["sé\n\"","\\u0073"]"#);
+        assert_eq!(
+            trimmed(&Shape::any(), json).unwrap(),
+            r#"["sé\n\"","\\u0073"]"#
+        );
     }
 
     #[test]

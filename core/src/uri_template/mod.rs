@@ -165,6 +165,11 @@ impl UriTemplate {
 
     /// Whether it matches every URI that `other` does.
     pub fn covers(&self, other: &Self) -> bool {
+        if let [Piece::Text(own), ..] = &self.pieces[..]
+            && !matches!(&other.pieces[..], [Piece::Text(text), ..] if text.starts_with(own))
+        {
+            return false;
+        }
         // No fixed text has a control character, and only a path takes a `#`.
         let path = String::from_iter(other.pieces.iter().map(|piece| match piece {
             Piece::Text(text) => text,

@@ -36,6 +36,14 @@ def test_the_constructor_takes_attribute_names_and_the_wire_does_not() -> None:
     assert sent(traps.SwappedArgs(right="a", left=1)) == {"left": "a", "right": 1}
 
 
+def test_a_value_that_is_no_object_is_told_the_fields() -> None:
+    with pytest.raises(ValidationError) as error:
+        traps.SwappedArgs.model_validate(7)
+    assert [str(it) for it in issues(error.value)] == [
+        '$: expected an object, got 7; the fields are "left", "right"'
+    ]
+
+
 def test_what_was_not_set_is_not_sent() -> None:
     args = types.QueryArgs(cursor=None)
     assert (args.page_size, args.cursor, sent(args)) == (20, None, {})

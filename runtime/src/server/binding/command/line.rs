@@ -120,16 +120,26 @@ fn refuse_dash(
     let mut leaders = Vec::new();
     add_leaders(&argument.value, scope, &mut leaders);
     match (leaders.into_iter()).rfind(|it| !matches!(it, Placeholder::Env(_))) {
-        Some(leader) => Err(refuse::value(leader, index.map(Step::Index).as_slice(), LEADING_DASH)),
+        Some(leader) => Err(refuse::value(
+            leader,
+            index.map(Step::Index).as_slice(),
+            LEADING_DASH,
+        )),
         None => Ok(()),
     }
 }
 
 /// Adds the placeholders that decide the first character of `template`: the one that gives it, and
 /// any that are empty before it. Says whether `template` has a first character.
-fn add_leaders<'t>(template: &'t Template, scope: &Scope<'_>, leaders: &mut Vec<&'t Placeholder>) -> bool {
+fn add_leaders<'t>(
+    template: &'t Template,
+    scope: &Scope<'_>,
+    leaders: &mut Vec<&'t Placeholder>,
+) -> bool {
     let value = |template: &Template| template.value(scope).ok().flatten().map(Cow::into_owned);
-    let is_present = |template: &&Template| value(template).is_some_and(|it| items(&it).iter().any(|it| !it.is_null()));
+    let is_present = |template: &&Template| {
+        value(template).is_some_and(|it| items(&it).iter().any(|it| !it.is_null()))
+    };
     match template {
         Template::Value(placeholder) => leaders.push(placeholder),
         Template::Text(pieces) => {
@@ -151,5 +161,10 @@ fn add_leaders<'t>(template: &'t Template, scope: &Scope<'_>, leaders: &mut Vec<
         }
         Template::Literal(_) | Template::Object(_) => {}
     }
-    value(template).is_some_and(|it| items(&it).iter().filter_map(as_text).any(|it| !it.is_empty()))
+    value(template).is_some_and(|it| {
+        items(&it)
+            .iter()
+            .filter_map(as_text)
+            .any(|it| !it.is_empty())
+    })
 }

@@ -88,7 +88,9 @@ fn json_is_asked_for_and_read_however_it_is_laid_out() {
 
     served.upstream.answers(200, &[], "<html>Sign in</html>");
     served.fails("typed", json!({}), "upstream_invalid", "Sign in");
-    served.upstream.answers(204, &["Content-Encoding: gzip"], "");
+    served
+        .upstream
+        .answers(204, &["Content-Encoding: gzip"], "");
     served.fails("typed", json!({}), "upstream_invalid", "$.name");
 }
 
