@@ -18,6 +18,8 @@ struct Conjunction {
     names: VecDeque<String>,
     /// What could not be merged.
     unmerged: Vec<Value>,
+    /// The converter's setting of this name.
+    inherits: bool,
 }
 
 impl Converter<'_> {
@@ -26,7 +28,10 @@ impl Converter<'_> {
     pub(super) fn flatten(&mut self, schema: &Value) -> Keywords {
         let mut own = keywords_of(schema);
         let unevaluated = take(&mut own, is_unevaluated);
-        let mut all = Conjunction::default();
+        let mut all = Conjunction {
+            inherits: self.inherits,
+            ..Conjunction::default()
+        };
         all.add(&own.into());
 
         if let Some(name) = all.names.front() {
@@ -101,7 +106,7 @@ impl Conjunction {
                 continue;
             }
             let ours = take(&mut self.merged, |it| group.contains(&it));
-            match merge_group(&ours, &theirs).filter(|_| group != CONDITIONAL) {
+            match merge_group(&ours, &theirs, self.inherits).filter(|_| group != CONDITIONAL) {
                 Some(merged) => self.merged.extend(merged),
                 None => {
                     self.merged.extend(ours);
@@ -167,7 +172,7 @@ fn merge_keyword(keyword: &str, ours: &Value, theirs: &Value) -> Option<Value> {
 }
 
 /// Merges two schemas' keywords of one group.
-fn merge_group(ours: &Keywords, theirs: &Keywords) -> Option<Keywords> {
+fn merge_group(ours: &Keywords, theirs: &Keywords, inherits: bool) -> Option<Keywords> {
     if ours.is_empty() {
         return Some(theirs.clone());
     }
@@ -185,7 +190,7 @@ fn merge_group(ours: &Keywords, theirs: &Keywords) -> Option<Keywords> {
         let [ours, theirs] = sides.map(|side| {
             let listed = side.get("properties").and_then(|it| it.get(name));
             listed
-                .or(side.get("additionalProperties"))
+                .or(side.get("additionalProperties").filter(|_| !inherits))
                 .unwrap_or(&Value::Bool(true))
         });
         merged.entry("properties").or_insert(json!({}))[name] = both(ours, theirs);

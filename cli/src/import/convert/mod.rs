@@ -28,6 +28,8 @@ pub struct Converter<'a> {
     /// The tool's side or the definition that is being converted, then the fields on the way down.
     place: Vec<String>,
     nested_copies: usize,
+    /// Whether `allOf` is inheritance: one member's `additionalProperties` spares the others' fields.
+    inherits: bool,
 }
 
 impl<'a> Converter<'a> {
@@ -37,6 +39,16 @@ impl<'a> Converter<'a> {
             warnings,
             place: Vec::new(),
             nested_copies: 0,
+            inherits: false,
+        }
+    }
+
+    /// Reads `allOf` as OpenAPI's authors and generators do. In JSON Schema, a closed base refuses
+    /// the fields that are added to it.
+    pub fn with_inheritance(self) -> Self {
+        Self {
+            inherits: true,
+            ..self
         }
     }
 

@@ -66,7 +66,7 @@ pub fn spec<'a>(
     let Sides { bodies, in_inputs } = sides::split(schemas, inputs, outputs, view, &mut names);
     let mut spec = with_types(bodies, names, warnings);
 
-    let mut converter = Converter::new(&spec.definitions, warnings);
+    let mut converter = Converter::new(&spec.definitions, warnings).with_inheritance();
     let mut tools = IndexMap::new();
     for exchange in &exchanges {
         match tool(exchange, &spec, &mut converter) {
@@ -96,7 +96,7 @@ fn with_types(bodies: Map<String, Value>, names: Names, warnings: &mut Warnings)
     for name in cyclic {
         warnings.add(name, "read a schema that is defined as itself as `any`");
     }
-    let mut converter = Converter::new(&definitions, warnings);
+    let mut converter = Converter::new(&definitions, warnings).with_inheritance();
     let types = definitions
         .iter()
         .map(|(name, body)| (name.clone(), convert(&mut converter, name, body)));

@@ -146,6 +146,12 @@ fn of_schema<'a>(
             let sentence = format!("Written as {}.", media::essence(media_type));
             json!({ "type": "string", "description": prose::with_sentence(description.as_deref(), &sentence) })
         }
+        Encoding::Multipart if is_file => {
+            let message = "gave the one file of a multipart body the name \"file\"";
+            schemas.warnings.add(node.place(), message);
+            let file = json!({ "type": "string", "format": "binary" });
+            json!({ "type": "object", "properties": { "file": file }, "required": ["file"] })
+        }
         _ if node.exists() => schemas.schema(&node, is_shared),
         _ => json!({}),
     };

@@ -234,3 +234,12 @@ paths:
         );
     }
 }
+
+#[test]
+fn a_multipart_body_that_is_said_to_be_a_file_has_one_part() {
+    let content = "multipart/form-data: { schema: { type: string, format: binary } }";
+    let api = with_body("post", content);
+    api.assert_warns(&["the name \"file\""]);
+    let request = api.request("send", json!({ "id": "1", "file": "aGk=" }));
+    assert!(request.text().contains("name=\"file\"; filename="));
+}

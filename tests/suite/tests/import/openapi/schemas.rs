@@ -217,3 +217,14 @@ fn mistakes_with_a_plain_intent_are_read_as_meant() {
         "#/components/schemas/Size",
     ]);
 }
+
+#[test]
+fn a_base_that_limits_other_keys_allows_the_fields_that_are_added_to_it() {
+    for others in ["false", "{ type: object }"] {
+        let base = format!("{{ properties: {{ id: {{}} }}, additionalProperties: {others} }}");
+        let root = "{ allOf: [$ref: '@Base'], properties: { name: { type: string } } }";
+        let api = with_schemas(&format!(" {{ Root: {root}, Base: {base} }}"), &[]);
+        assert!(api.accepts("put", json!({ "value": { "id": 1, "name": "a" } })));
+        assert!(!api.accepts("put", json!({ "value": { "other": 1 } })));
+    }
+}
