@@ -71,7 +71,8 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    /// The file has the service of most of its tools. The tools come first, as people look for those.
+    /// The file has the service of most of its tools. The tools come first, as people look for
+    /// those.
     fn document(self) -> Value {
         let mut uses: IndexMap<&str, usize> = IndexMap::new();
         self.tools

@@ -15,7 +15,8 @@ const NUMBER: usize = "_1000".len();
 /// The first words to go from a name that is too long.
 const FILLERS: [&str; 9] = ["a", "an", "and", "by", "for", "in", "of", "the", "using"];
 
-/// The name that an operation would have alone: its id, or else `get_pets_by_id` for `GET /pets/{id}`.
+/// The name that an operation would have alone: its id, or else `get_pets_by_id` for `GET
+/// /pets/{id}`.
 pub fn wanted(id: Option<&str>, method: &str, path: &str) -> String {
     let from_route = || snake(&format!("{method} {}", path.replace('{', " by ")));
     let id = id.filter(|it| it.contains(char::is_alphanumeric));

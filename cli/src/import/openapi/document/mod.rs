@@ -55,7 +55,8 @@ impl Document {
         version(&self.root).is_some_and(|it| it.starts_with("3.") && !it.starts_with("3.0"))
     }
 
-    /// Whether `style` and `explode` apply to the fields of multipart too, as they do from 3.0.4 on.
+    /// Whether `style` and `explode` apply to the fields of multipart too, as they do from 3.0.4
+    /// on.
     pub fn has_styles_in_multipart(&self) -> bool {
         let earlier = ["3.0", "3.0.0", "3.0.1", "3.0.2", "3.0.3"];
         version(&self.root).is_some_and(|it| !earlier.contains(&&*it))
@@ -78,6 +79,19 @@ impl Document {
             self.root().at(&decoded).or_else(|| self.root().at(it))
         });
         found.with_context(|| format!("`$ref` {reference:?} points at nothing"))
+    }
+
+    /// The schema, and all that it builds on through `allOf` and `$ref`.
+    pub fn lineage<'a>(&'a self, schema: Node<'a>) -> Vec<Node<'a>> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![schema], HashSet::new());
+        while let Some(next) = pending.pop() {
+            if seen.insert(next.pointer.clone()) {
+                pending.extend(next.get("allOf").items());
+                pending.extend(next.text("$ref").and_then(|it| self.resolve(it).ok()));
+                found.push(next);
+            }
+        }
+        found
     }
 
     /// The node, or the end of the chain of `$ref`s that starts at it.

@@ -16,7 +16,8 @@ pub struct Arguments {
     base: Option<Type>,
 }
 
-/// Whether clients accept this as the name of an argument. Some drop a tool that has a `page[size]`.
+/// Whether clients accept this as the name of an argument. Some drop a tool that has a
+/// `page[size]`.
 pub fn is_accepted(name: &str) -> bool {
     let is_allowed = |it: char| it.is_ascii_alphanumeric() || "_.-".contains(it);
     (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_allowed)

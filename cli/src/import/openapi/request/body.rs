@@ -144,7 +144,8 @@ fn of_schema<'a>(
         }
         Encoding::Text if !is_text => {
             let sentence = format!("Written as {}.", media::essence(media_type));
-            json!({ "type": "string", "description": prose::with_sentence(description.as_deref(), &sentence) })
+            let description = prose::with_sentence(description.as_deref(), &sentence);
+            json!({ "type": "string", "description": description })
         }
         Encoding::Multipart if is_file => {
             let message = "gave the one file of a multipart body the name \"file\"";

@@ -35,7 +35,8 @@ enum Piece {
 }
 
 impl Path {
-    /// Reads the path, and makes its variables and the parameters agree. `warn` is told where they did not.
+    /// Reads the path, and makes its variables and the parameters agree. `warn` is told where they
+    /// did not.
     pub fn read(
         written: &str,
         parameters: &mut Vec<Parameter>,
@@ -121,7 +122,8 @@ fn with_braces(path: &str, parameters: &[Parameter]) -> String {
 
 /// The index of the parameter that a variable stands for, which is added if there is none.
 fn bind(variable: &str, parameters: &mut Vec<Parameter>, warn: &mut impl FnMut(String)) -> usize {
-    // Routers write `{id:[0-9]+}`, and `{key+}`, `{*key}` or `{name=shelves/*}` for several segments.
+    // Routers write `{id:[0-9]+}`, and `{key+}`, `{*key}` or `{name=shelves/*}` for several
+    // segments.
     let name = variable
         .split([':', '='])
         .next()

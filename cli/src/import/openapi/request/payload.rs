@@ -128,7 +128,8 @@ fn nested_form(body: &Body, ty: &Type, name: &str, spec: &Spec) -> Value {
     }
 }
 
-/// The template of one field of a form. It is `value` alone where the usual way of writing it serves.
+/// The template of one field of a form. It is `value` alone where the usual way of writing it
+/// serves.
 fn form_field(
     body: &Body,
     field: &Field,

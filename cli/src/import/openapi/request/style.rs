@@ -1,4 +1,5 @@
-//! How a list or an object is written in a request: `style` and `explode`, or 2.0's `collectionFormat`.
+//! How a list or an object is written in a request: `style` and `explode`, or 2.0's
+//! `collectionFormat`.
 
 use serde_json::{Value, json};
 

@@ -78,7 +78,8 @@ pub fn respell(keywords: &mut Keywords) -> bool {
     is_nullable
 }
 
-/// Rewrites two mistakes that are common in `properties`, and gives a warning for each that it found.
+/// Rewrites two mistakes that are common in `properties`, and gives a warning for each that it
+/// found.
 pub fn read_habits(keywords: &mut Keywords) -> Vec<&'static str> {
     let mut warnings = Vec::new();
     let Some(Value::Object(properties)) = keywords.get_mut("properties") else {
@@ -131,7 +132,8 @@ fn byte_format(keywords: &Keywords) -> Option<&'static str> {
     }
 }
 
-/// Most titles repeat a name, and are dropped. That of a `const` may be all that says what it means.
+/// Most titles repeat a name, and are dropped. That of a `const` may be all that says what it
+/// means.
 fn describe(keywords: &mut Keywords) {
     let title = keywords.shift_remove("title");
     let title = title.as_ref().and_then(Value::as_str).filter(|it| {

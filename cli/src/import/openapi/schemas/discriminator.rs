@@ -5,12 +5,11 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
-use toolspec_codegen::model::naming::snake;
-use toolspec_core::template::as_text;
 
+use super::tag::TagField;
 use crate::import::openapi::document::{Document, Node};
 use crate::import::warnings::Warnings;
-use crate::json_schema::{Keywords, Scope, list, listed_values, scope};
+use crate::json_schema::{Keywords, Scope, list, scope};
 
 const UNIONS: [&str; 2] = ["oneOf", "anyOf"];
 
@@ -35,15 +34,6 @@ pub struct Variant<'a> {
     pub node: Node<'a>,
     /// The tag and its values, unless the member's own schema requires just those.
     pub tag: Option<(String, Vec<Value>)>,
-}
-
-/// What a schema, with all that it builds on, says of its tag.
-#[derive(Default)]
-struct TagField<'a> {
-    values: Option<&'a [Value]>,
-    is_required: bool,
-    /// Whether it is a number or a boolean, which the keys of a mapping spell as text.
-    is_not_text: bool,
 }
 
 impl Variants<'_> {
@@ -106,7 +96,8 @@ impl<'a> Hierarchy<'a> {
         (is_inherited && self.is_base(&base)).then_some(base)
     }
 
-    /// The union that the schema at `pointer` stands for, if it or its members have a discriminator.
+    /// The union that the schema at `pointer` stands for, if it or its members have a
+    /// discriminator.
     pub fn variants(
         &self,
         keywords: &Keywords,
@@ -134,7 +125,7 @@ impl<'a> Hierarchy<'a> {
             if node.text("type").is_some_and(|it| it != "object") {
                 return Variant { node, tag: None };
             }
-            let field = self.tag_field(&node, tag);
+            let field = TagField::of(self.document, &node, tag);
             let keys = mapped.iter().filter(|(_, it)| it.pointer == node.pointer);
             let values = field.values_for(&node, keys.map(|(key, _)| *key).collect());
             is_distinct &= values.iter().all(|it| seen.insert(it.clone()));
@@ -157,8 +148,8 @@ impl<'a> Hierarchy<'a> {
         })
     }
 
-    /// The members of a base with no list of them: those of its mapping, and its subtypes. It is one
-    /// itself where nothing says which values the tag has.
+    /// The members of a base with no list of them: those of its mapping, and its subtypes. It is
+    /// one itself where nothing says which values the tag has.
     fn implied_members(&self, discriminator: &Value, pointer: &str) -> Option<Vec<Node<'a>>> {
         let base = self.document.root().at(pointer)?;
         let mut members: Vec<Node> = self
@@ -167,8 +158,7 @@ impl<'a> Hierarchy<'a> {
             .map(|it| it.1)
             .collect();
         let is_member = members.is_empty()
-            && self
-                .tag_field(&base, tag_name(discriminator)?)
+            && TagField::of(self.document, &base, tag_name(discriminator)?)
                 .values
                 .is_none();
         let (mut pending, mut visited) = (vec![pointer], HashSet::from([pointer]));
@@ -189,7 +179,7 @@ impl<'a> Hierarchy<'a> {
 
     /// The discriminator of a base that all the members build on.
     fn inherited_discriminator(&self, members: &[Node<'a>]) -> Option<&'a Value> {
-        let bases = self.lineage(members.first()?.clone());
+        let bases = self.document.lineage(members.first()?.clone());
         let base = bases.into_iter().find(|base| {
             tag_name(&base.value["discriminator"]).is_some()
                 && members.iter().all(|it| {
@@ -221,68 +211,10 @@ impl<'a> Hierarchy<'a> {
     }
 
     fn inherits(&self, schema: Node<'a>, base: &str) -> bool {
-        self.lineage(schema).iter().any(|it| it.pointer == base)
-    }
-
-    /// The schema, and all that it builds on through `allOf` and `$ref`.
-    fn lineage(&self, schema: Node<'a>) -> Vec<Node<'a>> {
-        let (mut found, mut pending, mut seen) = (Vec::new(), vec![schema], HashSet::new());
-        while let Some(next) = pending.pop() {
-            if seen.insert(next.pointer.clone()) {
-                pending.extend(next.get("allOf").items());
-                pending.extend(
-                    next.text("$ref")
-                        .and_then(|it| self.document.resolve(it).ok()),
-                );
-                found.push(next);
-            }
-        }
-        found
-    }
-
-    fn tag_field(&self, schema: &Node<'a>, tag: &str) -> TagField<'a> {
-        let mut field = TagField::default();
-        for holder in self.lineage(schema.clone()) {
-            field.is_required |= holder.texts("required").any(|it| it == tag);
-            for part in self.lineage(holder.get("properties").get(tag)) {
-                let lists = field.values.into_iter().chain(listed_values(part.value));
-                field.values = lists.filter(|it| !it.is_empty()).min_by_key(|it| it.len());
-                field.is_not_text |=
-                    matches!(part.text("type"), Some("integer" | "number" | "boolean"));
-            }
-        }
-        field
-    }
-}
-
-impl TagField<'_> {
-    /// The values that choose a member: its keys in the mapping, or else its name. Where the field
-    /// lists its values and none is spelt so, they are those.
-    fn values_for(&self, member: &Node, keys: Vec<&str>) -> Vec<Value> {
-        let stated = ["x-discriminator-value", "x-ms-discriminator-value"];
-        let name = stated
+        self.document
+            .lineage(schema)
             .iter()
-            .find_map(|it| member.scalar(it))
-            .or(member.keys().pop())
-            .unwrap_or_default();
-        let keys = if keys.is_empty() { vec![&*name] } else { keys };
-        let Some(allowed) = self.values else {
-            let parsed = |key: &str| key.parse().ok().filter(|_| self.is_not_text);
-            return keys
-                .into_iter()
-                .map(|key| parsed(key).unwrap_or(key.into()))
-                .collect();
-        };
-        let spelt = |spell: fn(&str) -> String| {
-            let is_key = |value: &&Value| {
-                as_text(value).is_some_and(|it| keys.iter().any(|key| spell(key) == spell(&it)))
-            };
-            Some(allowed.iter().filter(is_key).cloned().collect::<Vec<_>>())
-                .filter(|it| !it.is_empty())
-        };
-        spelt(str::to_owned)
-            .or_else(|| spelt(snake))
-            .unwrap_or(allowed.to_vec())
+            .any(|it| it.pointer == base)
     }
 }
 

@@ -6,6 +6,8 @@
 mod dialect;
 mod discriminator;
 pub mod sides;
+mod tag;
+mod type_names;
 mod view;
 
 use std::collections::HashMap;
@@ -23,7 +25,8 @@ use crate::json_schema::{Keywords, Scope, holds, keywords_of, reference, scope, 
 const READ_ONLY: &str = "readOnly";
 const WRITE_ONLY: &str = "writeOnly";
 
-/// Reads schemas, and gathers the definitions that they refer to. Here a `$ref` names one by its index.
+/// Reads schemas, and gathers the definitions that they refer to. Here a `$ref` names one by its
+/// index.
 pub struct Schemas<'a> {
     pub document: &'a Document,
     hierarchy: Hierarchy<'a>,
@@ -217,8 +220,8 @@ impl<'a> Schemas<'a> {
         self.define(variant.node, role)
     }
 
-    /// A schema that was pasted into a document keeps the references from its own root, and one that
-    /// was converted from 2.0 may keep `#/definitions/`.
+    /// A schema that was pasted into a document keeps the references from its own root, and one
+    /// that was converted from 2.0 may keep `#/definitions/`.
     fn resolve(&mut self, written: &str, pointer: &str) -> Result<Node<'a>> {
         let document = self.document;
         document.resolve(written).or_else(|error| {

@@ -2,28 +2,14 @@
 //! where the two sides differ.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use serde_json::Value;
 
 pub use super::view::View;
-use super::{Definition, Role, Schemas};
+use super::{Definition, Schemas, type_names};
 use crate::import::names::Names;
 use crate::import::schema::redirect;
 use crate::json_schema::{Keywords, descendants, reference, referenced};
-
-/// Keys on the way to a schema that do not name it.
-const STRUCTURAL: [&str; 9] = [
-    "additionalProperties",
-    "allOf",
-    "anyOf",
-    "content",
-    "items",
-    "oneOf",
-    "parameters",
-    "properties",
-    "schema",
-];
 
 /// The definitions of both sides, by name.
 pub struct Sides {
@@ -49,7 +35,7 @@ pub fn split(
     let differs = differences(&in_inputs, &in_outputs, output_view);
 
     let is_used = |at: usize| in_inputs[at].is_some() || in_outputs[at].is_some();
-    let output_names = assign_names(&definitions, is_used, names);
+    let output_names = type_names::assign(&definitions, is_used, names);
     let input_name = |(at, name): (usize, &String)| match differs[at] {
         true => names.claim_suffixed(&format!("{name}Input"), ""),
         false => name.clone(),
@@ -126,66 +112,6 @@ fn will_loosen(schema: &Value) -> bool {
                 .as_array()
                 .is_some_and(|it| it.iter().any(|member| member["type"] == "object"))
     })
-}
-
-/// The document's own schemas have the first claim to their names.
-fn assign_names(
-    definitions: &[Definition],
-    is_used: impl Fn(usize) -> bool,
-    names: &mut Names,
-) -> Vec<String> {
-    let mut order: Vec<usize> = (0..definitions.len()).filter(|&at| is_used(at)).collect();
-    order.sort_by_cached_key(|&at| {
-        let Definition { node, role, .. } = &definitions[at];
-        let rank = match role {
-            Role::Whole => 0,
-            Role::Tagged(..) => 1,
-            Role::Base => 2,
-            Role::Parameter => 3,
-        };
-        (rank, node.keys().len())
-    });
-    let mut assigned = vec![String::new(); definitions.len()];
-    for at in order {
-        let name = own_name(&definitions[at]);
-        assigned[at] = match definitions[at].role {
-            Role::Whole => names.claim_suffixed(&name, ""),
-            Role::Tagged(..) => names.claim_suffixed(&name, "Variant"),
-            Role::Base => names.claim_suffixed(&format!("{name} base"), ""),
-            Role::Parameter => names.claim_suffixed(&name, "Parameter"),
-        };
-    }
-    assigned
-}
-
-/// The last key on the way to it that its author chose, or the name of its file.
-fn own_name(Definition { node, role, .. }: &Definition) -> String {
-    let keys = node.keys();
-    if let [_, .., section, name] | [section, name] = &keys[..]
-        && ["schemas", "definitions", "$defs", "parameters"].contains(&section.as_str())
-        && (*role != Role::Parameter || name.parse::<usize>().is_err())
-    {
-        return name.clone();
-    }
-    let is_name = |(at, key): &(usize, &String)| {
-        let is_media_type = *at > 0 && keys[at - 1] == "content";
-        !is_media_type && !STRUCTURAL.contains(&key.as_str()) && key.parse::<usize>().is_err()
-    };
-    match keys.iter().enumerate().rfind(is_name) {
-        Some((0, file)) => Path::new(file)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into(),
-        Some((_, key)) if key == "responses" => format!(
-            "response {}",
-            keys.iter()
-                .rfind(|it| it.parse::<usize>().is_ok())
-                .map_or("", String::as_str)
-        ),
-        Some((_, key)) => key.clone(),
-        None => "value".to_owned(),
-    }
 }
 
 fn rename(views: Views, roots: Vec<&mut Value>, names: &[String]) -> Keywords {
