@@ -25,7 +25,7 @@ const CONTENT_KEYS: [&str; 4] = ["text", "file", "http", "command"];
 pub(crate) enum PrimitiveSpec {
     Tool,
     Prompt(PromptSpec),
-    Resource(ResourceSpec),
+    Resource(Box<ResourceSpec>),
 }
 
 #[derive(Debug)]
@@ -129,7 +129,7 @@ impl Reader<'_> {
             mime_type,
             content,
         };
-        let mut spec = self.callable(entry, &section, PrimitiveSpec::Resource(resource));
+        let mut spec = self.callable(entry, &section, PrimitiveSpec::Resource(resource.into()));
         spec.annotations = (section.filled("annotations")).map(|it| self.resource_annotations(it));
         spec
     }
