@@ -145,7 +145,7 @@ fn wrong_url(templates: &Templates, url: &TemplateSpec) -> Option<Diagnostic> {
         ["http://", "https://"]
             .iter()
             .any(|scheme| match folded.strip_prefix(scheme) {
-                Some(rest) => !rest.starts_with('/') && !(is_whole && rest.is_empty()),
+                Some(rest) => !(rest.starts_with('/') || (is_whole && rest.is_empty())),
                 None => !is_whole && scheme.starts_with(&folded),
             });
     let (message, help) = if !could_be_absolute {
