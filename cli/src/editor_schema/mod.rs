@@ -10,6 +10,16 @@ use toolspec_codegen::load::keys::{self, Holds, Key, Keys, Others};
 use toolspec_codegen::load::lint::{Client, LINTS};
 use toolspec_codegen::model::Format;
 
+/// The maps that stand in many places, and their names under `definitions`.
+const SHARED: [(&str, Keys); 6] = [
+    ("Command", keys::COMMAND),
+    ("Condition", keys::CONDITION),
+    ("Http", keys::HTTP),
+    ("Join", keys::JOIN),
+    ("Literal", keys::LITERAL),
+    ("Parameter", keys::PARAMETER),
+];
+
 /// The schema, in draft 7, which every editor reads.
 pub fn document() -> Value {
     let mut document = json!({
@@ -32,6 +42,9 @@ pub fn document() -> Value {
         ] },
         "LintLevels": lint_levels(),
     });
+    for (name, keys) in SHARED {
+        document["definitions"][name] = section(&keys, |_| true).into();
+    }
     document
 }
 
@@ -85,7 +98,10 @@ fn value(holds: &Holds) -> Value {
         Holds::TypeName => reference("TypeName"),
         Holds::Type => json!({ "anyOf": [reference("TypeName"), reference("Type")] }),
         Holds::Field => json!({ "anyOf": [reference("TypeName"), reference("Field")] }),
-        Holds::Section(keys) => section(keys, |_| true).into(),
+        Holds::Section(keys) => match SHARED.iter().find(|it| it.1.place == keys.place) {
+            Some((name, _)) => reference(name),
+            None => section(keys, |_| true).into(),
+        },
         // A name with nothing after it holds an empty section.
         Holds::Map(values @ Holds::Section(_)) => map(or_null(value(values))),
         Holds::Map(values) => map(value(values)),

@@ -76,6 +76,17 @@ fn a_misspelt_or_misplaced_key_is_flagged() {
             "optional",
             "types: { A: { type: string, KEY: yes } }",
         ),
+        (
+            "query",
+            "qery",
+            "tools: { a: { http: { method: GET, path: /, KEY: {} } } }",
+        ),
+        (
+            "parts",
+            "part",
+            "tools: { a: { command: [b, { join: '', KEY: [c] }] } }",
+        ),
+        ("secret", "secrt", "env: { A: { KEY: true } }"),
         ("missing-description", "missing", "lint: { KEY: allow }"),
     ] {
         let accepts = |key| {
