@@ -36,9 +36,12 @@ pub trait SpecType: Read + Serialize + DeserializeOwned + Send + Sync + 'static 
         read::parse(Self::SHAPE, json.as_ref(), Side::Output).map_err(Refusal::new)
     }
 
-    /// Reads JSON from elsewhere as a binding reads an answer. Keys that the type does not declare are
-    /// dropped at any depth, null in an optional field that is not nullable is absent, and a union is
-    /// its tagged member, or else the fitting member that keeps most keys. What is left is checked.
+    /// Reads JSON from elsewhere as a binding reads an answer. An object with no
+    /// `additionalProperties` loses the keys that it does not declare, at any depth. Null in an
+    /// optional field that is not nullable is absent, and a union is its tagged member, or else the
+    /// fitting member that keeps most keys. What is left is checked.
+    ///
+    /// In a handler, `.map_err(ToolError::upstream_invalid)?` tells the client what did not fit.
     fn from_lenient_json(json: impl AsRef<[u8]>) -> Result<Self, Refusal> {
         let trimmed = read::trimmed(Self::SHAPE, &String::from_utf8_lossy(json.as_ref()));
         Self::from_output_json(trimmed.map_err(Refusal::new)?)
