@@ -11,5 +11,6 @@ server:
 generate:
   python: { package: ops_tools }
   go: { module: example.com/ops/tools }
+  typescript: { package: ops-tools }
 
 clients: [anthropic, openai, cursor, bedrock]

@@ -19,6 +19,7 @@ from . import (
     start,
     stdio,
     table,
+    typescript,
 )
 from .bench import Bench, expect
 
@@ -32,6 +33,7 @@ GROUPS = {
     "bindings": bindings.measure,
     "openapi": openapi.measure,
     "compiler": compiler.measure,
+    "typescript": typescript.measure,
     "edit": builds.edit_loop,
     "build": builds.with_http,
     "build-stdio": builds.stdio_only,

@@ -1,8 +1,8 @@
-// The benchmark's tools in Zod, compiled.
+// The benchmark's tools in Zod, plain and compiled.
 
 import * as z from "zod";
 
-const searchArgs = z.strictObject({
+export const searchArgs = z.strictObject({
   keyword: z.string().min(1),
   limit: z.int().min(1).max(50).default(10),
 });
@@ -26,7 +26,7 @@ const ticket = z.strictObject({
   action,
 });
 
-const updateArgs = z.strictObject({
+export const updateArgs = z.strictObject({
   project: z.string().min(1),
   tickets: z.array(ticket).max(1000),
 });

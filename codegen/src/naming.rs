@@ -81,6 +81,22 @@ pub fn assign(claims: &[Claim], separator: &str) -> Vec<String> {
     idents
 }
 
+/// Gives each claim an identifier that is none of `taken`.
+pub fn assign_beside<T: AsRef<str>>(
+    taken: &[T],
+    claims: impl IntoIterator<Item = Claim>,
+) -> Vec<String> {
+    let held = taken
+        .iter()
+        .map(|name| Claim::new(name.as_ref(), Some(name.as_ref()), str::to_owned));
+    let outranked = claims.into_iter().map(|claim| Claim {
+        rank: claim.rank + 1,
+        ..claim
+    });
+    let claims: Vec<Claim> = held.chain(outranked).collect();
+    assign(&claims, "").split_off(taken.len())
+}
+
 /// Four digits from the 32-bit FNV-1a hash. Digits suit every case style.
 fn fingerprint(key: &str) -> u32 {
     let hash = key.bytes().fold(0x811c_9dc5_u32, |hash, byte| {

@@ -140,6 +140,7 @@ pub fn server(models: [&Model; 2]) -> Vec<Change> {
         }),
         package("Python package", |it| it.python_package.as_ref()),
         package("Go module", |it| it.go_module.as_ref()),
+        package("TypeScript package", |it| it.typescript_package.as_ref()),
         difference("repair", servers.map(|it| Some(it.repair))).map(|it| setting(it, old.repair)),
     ];
     for key in old

@@ -52,6 +52,10 @@ impl Package {
         )
     }
 
+    pub fn typescript_package(&self) -> String {
+        self.python_package().replace('_', "-")
+    }
+
     pub fn go_module(&self) -> String {
         format!("example.com/{}/tools", self.name.to_ascii_lowercase())
     }

@@ -34,6 +34,7 @@ fn sample(package: &Package) -> anyhow::Result<String> {
         package => package.name.as_str(),
         python_package => package.python_package(),
         go_module => package.go_module(),
+        typescript_package => package.typescript_package(),
     };
     Ok(Environment::new().render_str(include_str!("templates/greeting.yaml.jinja"), &values)?)
 }
@@ -48,6 +49,7 @@ fn imported(
     let generate = json!({
         "python": { "package": package.python_package() },
         "go": { "module": package.go_module() },
+        "typescript": { "package": package.typescript_package() },
     });
     let header = Map::from_iter([("server".into(), server), ("generate".into(), generate)]);
     let text = tool_list::read(file);

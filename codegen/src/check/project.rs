@@ -28,6 +28,7 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         external_files: Default::default(),
         python_package: None,
         go_module: None,
+        typescript_package: None,
         lint: Vec::new(),
         clients: Vec::new(),
     };
@@ -52,6 +53,9 @@ pub(super) fn assemble(files: Vec<Input>, diagnostics: Vec<Diagnostic>) -> Draft
         model.go_module = seen
             .setting("generate.go", spec.go_module)
             .or(model.go_module);
+        model.typescript_package = seen
+            .setting("generate.typescript", spec.typescript_package)
+            .or(model.typescript_package);
         for setting in &spec.lint {
             seen.define("the level of", &setting.rule.value, setting.rule.span);
         }

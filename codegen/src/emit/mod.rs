@@ -10,6 +10,8 @@ mod published;
 mod python;
 pub mod rust;
 mod schema;
+mod template;
+mod typescript;
 mod vectors;
 mod wrap;
 
@@ -34,6 +36,7 @@ pub fn all(model: &Model) -> Artifacts {
     go::emit(model, &mut artifacts);
     vectors::emit(model, &mut artifacts);
     python::emit(model, &mut artifacts);
+    typescript::emit(model, &mut artifacts);
     let copies = model.external_files.to_json();
     artifacts.extend(copies.map(|json| (ExternalFiles::FILE.to_owned(), json)));
     artifacts

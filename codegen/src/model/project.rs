@@ -46,6 +46,8 @@ pub struct Model {
     pub python_package: Option<String>,
     /// `generate.go.module`.
     pub go_module: Option<String>,
+    /// `generate.typescript.package`.
+    pub typescript_package: Option<String>,
     /// The project's `lint` section. The rules' names are checked by the linter.
     pub lint: Vec<LintSetting>,
     /// The `clients` section. The names are checked by the linter.

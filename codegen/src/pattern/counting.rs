@@ -1,4 +1,4 @@
-//! Prints a pattern as the tree that the counting matchers of Python and Go follow.
+//! Prints a pattern as the tree that the matchers in the other languages' support files follow.
 
 use indexmap::IndexSet;
 use regex_syntax::hir::ClassUnicode;
@@ -7,22 +7,26 @@ use serde_json::{Value, json};
 use super::class;
 use super::tree::Node;
 
-/// The JSON for a pattern with no lookaround or back-references. It matches at the start of a text.
+/// The JSON for a pattern. It matches at the start of a text.
 ///
-/// Each of `classes` lists the code points at which membership changes, in order.
-pub fn print(tree: &Node) -> String {
-    let mut printer = Printer::default();
+/// Each of `classes` lists the code points at which membership changes, in order. Groups and lazy
+/// loops are marked only if the pattern `backtracks`, since nothing else can tell.
+pub fn print(tree: &Node, backtracks: bool) -> String {
+    let mut printer = Printer {
+        classes: IndexSet::new(),
+        backtracks,
+    };
     let mut root = printer.node(tree);
     if !is_anchored(tree) {
         let any = printer.class("class", &class::of(class::ANY));
-        root = group("sequence", vec![repeat(any, 0, None), root]);
+        root = group("sequence", vec![repeat(any, 0, None, backtracks), root]);
     }
     json!({ "classes": Value::from_iter(printer.classes), "root": root }).to_string()
 }
 
-#[derive(Default)]
 struct Printer {
     classes: IndexSet<Vec<u32>>,
+    backtracks: bool,
 }
 
 impl Printer {
@@ -39,9 +43,23 @@ impl Printer {
                 group("sequence", nodes.iter().map(|it| self.node(it)).collect())
             }
             Node::Choice(nodes) => group("choice", nodes.iter().map(|it| self.node(it)).collect()),
-            Node::Repeat(it) => repeat(self.node(&it.body), it.min, it.max),
+            Node::Repeat(it) => {
+                let is_lazy = self.backtracks && !it.greedy;
+                repeat(self.node(&it.body), it.min, it.max, is_lazy)
+            }
+            Node::Group(number, body) if self.backtracks => {
+                json!({ "kind": "group", "number": number, "parts": [self.node(body)] })
+            }
             Node::Group(_, body) => self.node(body),
-            Node::Reference(_) | Node::Around { .. } => unreachable!("these need backtracking"),
+            Node::Reference(number) => json!({ "kind": "reference", "number": number }),
+            Node::Around {
+                behind,
+                negated,
+                body,
+            } => {
+                let parts = [self.node(body)];
+                json!({ "kind": "around", "behind": behind, "negated": negated, "parts": parts })
+            }
         }
     }
 
@@ -58,11 +76,14 @@ fn group(kind: &str, parts: Vec<Value>) -> Value {
     Value::from_iter([("kind", Value::from(kind)), ("parts", parts.into())])
 }
 
-fn repeat(body: Value, min: u64, max: Option<u64>) -> Value {
+fn repeat(body: Value, min: u64, max: Option<u64>, is_lazy: bool) -> Value {
     let mut node = group("repeat", vec![body]);
     node["min"] = min.into();
     if let Some(max) = max {
         node["max"] = max.into();
+    }
+    if is_lazy {
+        node["lazy"] = true.into();
     }
     node
 }

@@ -100,9 +100,9 @@ impl Pattern {
         self.engine
     }
 
-    /// What the support code of Python and Go takes for [`Engine::Counting`].
-    pub(crate) fn counting_tree(&self) -> String {
-        counting::print(&self.tree)
+    /// What the support code of TypeScript takes, and that of Python and Go for [`Engine::Counting`].
+    pub(crate) fn json_tree(&self) -> String {
+        counting::print(&self.tree, self.backtracks())
     }
 
     /// Whether it matches anywhere in `text`, within the step limit.

@@ -378,7 +378,7 @@ fn or_null(schema: Schema) -> Schema {
 }
 
 /// Adds `docs`, which replace those of a named type that was written in place.
-fn annotate(schema: &mut Schema, docs: &Docs) {
+pub fn annotate(schema: &mut Schema, docs: &Docs) {
     let title = docs.title.as_ref().map(|title| title.value.clone());
     for (keyword, text) in [("description", description(docs)), ("title", title)] {
         if let Some(text) = text {

@@ -9,7 +9,7 @@ mod sharing;
 use serde_json::{Map, Value, json};
 
 pub use self::document::description;
-pub(crate) use self::document::{Document, Names};
+pub(crate) use self::document::{Document, Names, annotate};
 pub use self::prompts::{prompt_definition, resource_definition};
 pub(crate) use self::sharing::type_files_fit;
 use crate::model::{DefinitionId, Model, Side, Tool};

@@ -40,7 +40,7 @@ pub(crate) fn read(
     if is_imported {
         return Some(importable);
     }
-    let (python_package, go_module) = reader.generate(&file);
+    let [python_package, go_module, typescript_package] = reader.generate(&file);
     let env = reader.named(&file, "env").iter();
     let services = reader.named(&file, "services").iter();
     let mut tools = Vec::new();
@@ -61,6 +61,7 @@ pub(crate) fn read(
         tools,
         python_package,
         go_module,
+        typescript_package,
         lint: reader.lint(&file),
         clients: reader.texts(&file, "clients"),
         named_variables: reader.named_variables,
@@ -157,9 +158,9 @@ impl Reader<'_> {
         Spanned { value, span }
     }
 
-    fn generate(&mut self, file: &Section) -> (Option<Spanned<String>>, Option<Spanned<String>>) {
+    fn generate(&mut self, file: &Section) -> [Option<Spanned<String>>; 3] {
         let Some(entry) = file.get("generate") else {
-            return (None, None);
+            return [None, None, None];
         };
         let generate = self.section(&entry.value, keys::GENERATE);
         let mut name = |language, keys: keys::Keys, check: fn(&str) -> Result<(), &'static str>| {
@@ -175,10 +176,11 @@ impl Reader<'_> {
             }))?;
             Some(name)
         };
-        (
+        [
             name("python", keys::PYTHON, check_python_package),
             name("go", keys::GO, check_go_module),
-        )
+            name("typescript", keys::TYPESCRIPT, check_npm_package),
+        ]
     }
 
     pub(super) fn lint(&mut self, section: &Section) -> Vec<LintSetting> {
@@ -213,6 +215,27 @@ fn check_python_package(name: &str) -> Result<(), &'static str> {
         .any(|word| word == name)
     {
         Err("Python has a keyword or a module of that name; add `_tools` to it")
+    } else {
+        Ok(())
+    }
+}
+
+fn check_npm_package(name: &str) -> Result<(), &'static str> {
+    /// The limit is npm's.
+    const LONGEST: usize = 214;
+
+    let is_part = |part: &str| {
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+        part.starts_with(is_plain) && part.chars().all(|c| is_plain(c) || "-._".contains(c))
+    };
+    let is_valid = match name.strip_prefix('@').and_then(|it| it.split_once('/')) {
+        Some((scope, name)) => is_part(scope) && is_part(name),
+        None => is_part(name),
+    };
+    if !is_valid || name.len() > LONGEST {
+        Err("it must be `NAME` or `@SCOPE/NAME`, in lower-case letters, digits and inner `-._`")
+    } else if name == "zod" {
+        Err("the package imports one of that name")
     } else {
         Ok(())
     }

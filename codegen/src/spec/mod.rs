@@ -59,6 +59,7 @@ pub(crate) struct FileSpec {
     pub tools: Vec<ToolSpec>,
     pub python_package: Option<Spanned<String>>,
     pub go_module: Option<Spanned<String>>,
+    pub typescript_package: Option<Spanned<String>>,
     pub lint: Vec<LintSetting>,
     pub clients: Vec<Spanned<String>>,
 }

@@ -1,5 +1,6 @@
 //! Go's names: its case style, what it reserves, and the package's name.
 
+pub use crate::naming::assign_beside as assign;
 use crate::naming::{self, Claim};
 
 /// What the package of types declares whatever the specs say.
@@ -51,17 +52,6 @@ pub fn exported(name: &str) -> String {
         rest = after;
     }
     ident
-}
-
-/// Gives each claim an identifier that is none of `taken`.
-pub fn assign<T: AsRef<str>>(taken: &[T], claims: impl IntoIterator<Item = Claim>) -> Vec<String> {
-    let held = taken.iter().map(|name| claim(name.as_ref().to_owned(), 0));
-    let outranked = claims.into_iter().map(|claim| Claim {
-        rank: claim.rank + 1,
-        ..claim
-    });
-    let claims: Vec<Claim> = held.chain(outranked).collect();
-    naming::assign(&claims, "").split_off(taken.len())
 }
 
 /// The claim of something that its identifier alone identifies.

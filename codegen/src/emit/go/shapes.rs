@@ -164,7 +164,7 @@ impl Shapes<'_> {
 fn pattern(pattern: &Pattern) -> String {
     let (engine, translated) = match pattern.engine() {
         Engine::Automaton => ("Linear", pattern.translate(Syntax::Go)),
-        Engine::Counting => ("Counting", pattern.counting_tree()),
+        Engine::Counting => ("Counting", pattern.json_tree()),
         Engine::Backtracking => ("Backtracking", pattern.translate(Syntax::DotNet)),
     };
     let source = literal::string(pattern.source());

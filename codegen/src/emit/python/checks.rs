@@ -51,7 +51,7 @@ impl Annotator<'_> {
     fn pattern(&mut self, pattern: &Pattern) -> Expr {
         let (class, translation) = match pattern.engine() {
             Engine::Automaton => ("Pattern", pattern.translate(Syntax::Rust)),
-            Engine::Counting => ("Counting", pattern.counting_tree()),
+            Engine::Counting => ("Counting", pattern.json_tree()),
             Engine::Backtracking => ("Backtracking", pattern.translate(Syntax::Python)),
         };
         let mut texts = vec![pattern.source(), &translation];

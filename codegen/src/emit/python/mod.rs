@@ -16,10 +16,8 @@ mod package;
 mod text;
 mod tools;
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::{Environment, Value};
-
 use super::Artifacts;
+use super::template::render;
 use crate::model::Model;
 
 /// The first line of each Python and TOML file.
@@ -48,13 +46,4 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     write("pyproject.toml", format!("{HEADER}{manifest}"));
     write(&format!("{name}/tools.json"), tools::definitions(model));
     write(&format!("{name}/py.typed"), String::new());
-}
-
-fn render(template: &str, context: Value) -> String {
-    let mut syntax = SyntaxConfig::builder();
-    syntax.trim_blocks(true).keep_trailing_newline(true);
-    let mut environment = Environment::new();
-    environment.set_syntax(syntax.build().expect("the delimiters are the usual ones"));
-    let text = environment.render_str(template, context);
-    text.expect("the template is ours")
 }

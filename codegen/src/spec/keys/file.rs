@@ -130,6 +130,11 @@ pub const GENERATE: Keys = Keys {
             "Writes a Python package to `generated/python/`.",
         ),
         key("go", Section(&GO), "Writes a Go module to `generated/go/`."),
+        key(
+            "typescript",
+            Section(&TYPESCRIPT),
+            "Writes an npm package to `generated/typescript/`.",
+        ),
     ],
 };
 
@@ -141,6 +146,18 @@ pub const PYTHON: Keys = Keys {
         key("package", String, "The name to import, such as `my_tools`.")
             .required("python: { package: my_tools }"),
     ],
+};
+
+/// `generate.typescript`.
+pub const TYPESCRIPT: Keys = Keys {
+    place: "`typescript`",
+    others: Others::Refused,
+    known: &[key(
+        "package",
+        String,
+        "The name to import, such as `@acme/tools`.",
+    )
+    .required("typescript: { package: my-tools }")],
 };
 
 /// `generate.go`.

@@ -14,7 +14,7 @@ pub(crate) use binding::{
 };
 pub use binding::{COMMAND, CONDITION, HTTP, JOIN, LITERAL, PARAMETER};
 pub use error::ERROR;
-pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, is_line};
+pub use file::{FILE, GENERATE, GO, LINT_LEVELS, PYTHON, SERVER, TYPESCRIPT, is_line};
 pub(crate) use prompt::{ATTACHMENT, AUDIENCES, MESSAGE, RESOURCE_ANNOTATIONS};
 pub use prompt::{PROMPT, RESOURCE};
 pub use tool::{ANNOTATIONS, EXAMPLE, ICON, THEMES, TOOL, is_icon_uri, is_tool_name};

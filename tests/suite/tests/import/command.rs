@@ -174,6 +174,7 @@ fn init_starts_a_crate_from_a_list_of_tools() {
         ("Cargo.toml", r#""schema""#),
         ("generated/python/pyproject.toml", "web_tools"),
         ("generated/go/go.mod", "example.com/web-tools/tools"),
+        ("generated/typescript/package.json", r#""web-tools""#),
     ] {
         let written = fs::read_to_string(folder.path().join("web-tools").join(file)).unwrap();
         assert!(written.contains(text), "{file}: {written}");

@@ -6,9 +6,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use toolspec_codegen::model::sample::{Effort, Sampler};
 use toolspec_codegen::model::{Model, Side, Tool};
-use toolspec_core::Refusal;
-use toolspec_core::completed;
 use toolspec_core::table::SharedShape;
+use toolspec_core::{Refusal, completed, repair};
 
 use crate::Result;
 
@@ -69,9 +68,15 @@ impl<'a> Target<'a> {
                 let issues: Value = issues
                     .map(|it| json!({ "path": it.path(), "code": it.code() }))
                     .collect();
+                let repaired = (self.side == Side::Input)
+                    .then(|| self.shape.with(|it| repair(it, json.as_bytes(), &[])));
+                let repaired = repaired.flatten().map(|(json, repairs)| {
+                    json!({ "json": String::from_utf8_lossy(&json), "repairs": repairs })
+                });
                 json!({
                     "name": name, "side": side, "json": json, "ok": false,
-                    "issues": issues, "omitted": refusal.omitted(),
+                    "issues": issues, "omitted": refusal.omitted(), "text": refusal.to_string(),
+                    "repaired": repaired,
                 })
             }
         }

@@ -47,6 +47,7 @@ fn write(folder: &Path, only: &[String]) -> Result {
         let mut model = compile(&folder)?;
         model.python_package = Some(format!("{}_tools", set.name));
         model.go_module = Some(format!("example.com/{}/tools", set.name));
+        model.typescript_package = Some(format!("@sets/{}", set.name));
         let artifacts = emit::all(&model);
         let effort = match set.is_large && env::var_os("TOOLSPEC_THOROUGH").is_none() {
             true => Effort::Modest,

@@ -84,6 +84,7 @@ pub fn all(is_wanted: &dyn Fn(&str) -> bool) -> Result<Vec<Set>> {
         "cases/outdated",
         "languages/traps",
         "languages/hazards",
+        "languages/served",
     ] {
         let folder = root.join("tests").join(path);
         sets.push(Set::in_folder(&stem(&folder), &folder)?);
