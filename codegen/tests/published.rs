@@ -4,7 +4,7 @@ use toolspec_codegen::emit::{self, Artifacts};
 use toolspec_codegen::load::{Project, SourceFile};
 
 const PUBLIC: &str = r#"toolspec: 1
-generate: { python: { package: desk }, go: { module: example.com/desk } }
+generate: { python: { package: desk }, go: { module: example.com/desk }, typescript: { package: desk } }
 clients: [openai]
 env:
   DESK_URL: { description: Where the API is., default: https://desk.example.com }

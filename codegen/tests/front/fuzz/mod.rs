@@ -133,7 +133,7 @@ fn tangled(random: &mut Rng) -> String {
     };
     let (input, output) = (signature(random), signature(random));
     let mut text = format!(
-        "toolspec: 1\ngenerate: {{ python: {{ package: p }}, go: {{ module: m }} }}\ntypes:\n  {}\ntools:\n  a:\n    input: {input}\n    output: {output}\n",
+        "toolspec: 1\ngenerate: {{ python: {{ package: p }}, go: {{ module: m }}, typescript: {{ package: t }} }}\ntypes:\n  {}\ntools:\n  a:\n    input: {input}\n    output: {output}\n",
         types.join("\n  ")
     );
     if random.u8(..4) == 0 {
