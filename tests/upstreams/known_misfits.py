@@ -17,6 +17,7 @@ KNOWN_MISFITS = {
             "indexes_documents_create",
             "indexes_documents_get",
             "indexes_documents_remove_one",
+            "multi_search",
             "tasks_list",
         ],
         "a default of the document breaks its own schema": [
