@@ -79,10 +79,11 @@ async function replayer(folder: string) {
         call.ok = false;
         return undefined;
       }
-      call.json = JSON.stringify(result.data);
-      return isDeepStrictEqual(parse(call.json), parse(call.value))
-        ? undefined
-        : `read as ${call.json}`;
+      const read = JSON.stringify(result.data);
+      // A client leaves defaults to the server, and a server sends only what fits with its defaults.
+      call.json = call.side === "input" ? JSON.stringify(value) : read;
+      if (call.side === "output") call.ok = TOOLS[call.name].output.safeParse(result.data).success;
+      return isDeepStrictEqual(parse(read), parse(call.value)) ? undefined : `read as ${read}`;
     }
     const all: (Issue & { message: string })[] = issues(result.error);
     const found = all.filter((it) => it.code !== "more");
@@ -125,7 +126,7 @@ for (const folder of process.argv.slice(2)) {
     const fault = replay(call);
     if (!isExact) inexact++;
     else if (fault) faults.push(`${line.slice(0, 500)}\n    ${fault.slice(0, 900)}`);
-    else if (call.ok) sent.push(`${JSON.stringify(call)}\n`);
+    else if (call.ok && !losesDigits(call.json)) sent.push(`${JSON.stringify(call)}\n`);
     count += Number(isExact);
   }
   writeFileSync(`${folder}/sent.typescript.jsonl`, sent.join(""));

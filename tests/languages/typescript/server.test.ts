@@ -107,6 +107,16 @@ test("the text of a bug goes only to the log", async (t) => {
   }
 });
 
+test("an output that its defaults would break is not sent", async (t) => {
+  const answering = async (pages: { size?: number }[]) => {
+    const server = new McpServer(INFO);
+    served.register(server, { listPages: () => ({ pages }) }, { logger: recorder() });
+    return (await inMemory(t, server)).callTool({ name: "list_pages" });
+  };
+  assert.deepEqual((await answering([{}])).structuredContent, { pages: [{ size: 20 }] });
+  assert.equal((await answering([{}, { size: 20 }])).isError, true);
+});
+
 test("the client checks arguments before sending, and outputs after", async () => {
   const answering = (result: object) =>
     new ToolClient({ callTool: async () => ({ content: [], ...result }) });
@@ -212,7 +222,10 @@ test("a call is answered at its timeout, repaired, or refused for its size", asy
   const wait: served.Handlers["wait"] = (_, { signal }) => new Promise(() => signals.push(signal));
   const client = await inMemory(
     t,
-    served.createServer({ wait, count: echo }, { logger: recorder() }),
+    served.createServer(
+      { wait, count: echo, listPages: () => ({ pages: [] }) },
+      { logger: recorder() },
+    ),
   );
 
   const late = await client.callTool({ name: "wait" });

@@ -5,6 +5,12 @@ server: { repair: true, ignoreKeys: [reason] }
 tools:
   wait:
     timeout: 50ms
+  list_pages:
+    output:
+      pages:
+        type: array
+        uniqueItems: true
+        items: { properties: { size: { type: integer, default: 20 } } }
   count:
     input:
       range:

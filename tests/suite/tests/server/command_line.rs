@@ -228,5 +228,6 @@ fn the_manual_names_every_flag_and_no_other() {
         include_str!("../../../../docs/server.md"),
         include_str!("../../../../docs/deployment.md")
     );
-    assert_eq!(flags(manual), flags(&run(&["serve", "--help"], "").stdout));
+    let help = ["serve", "call"].map(|command| run(&[command, "--help"], "").stdout);
+    assert_eq!(flags(manual), flags(&help.concat()));
 }

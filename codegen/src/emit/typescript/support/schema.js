@@ -72,7 +72,9 @@ class Validation {
   #followed = new Map();
 
   constructor(references, patterns, rules) {
-    Object.assign(this, { references, patterns, rules });
+    this.references = references;
+    this.patterns = patterns;
+    this.rules = rules;
   }
 
   apply(schema, value, outerScope) {

@@ -1,0 +1,2 @@
+toolspec: 1
+lint: { missing-description: allow }
