@@ -43,7 +43,9 @@ def project(bench: Bench, name: str, tools: list[Json]) -> Path:
     folder = bench.folder / name
     write(folder / "tools.json", compact({"tools": tools}).decode())
     run(TOOLSPEC, "import", "--force", "--out", folder, folder / "tools.json")
-    write(folder / "specs/tools.yaml", (folder / "tools.yaml").read_text())
+    # Each group chooses the packages that it measures.
+    spec = re.sub(r"\ngenerate:\n(?: .*\n)+", "", (folder / "tools.yaml").read_text())
+    write(folder / "specs/tools.yaml", spec)
     write(folder / "stubs.rs", run(TOOLSPEC, "stubs", folder / "specs").output)
     return folder
 

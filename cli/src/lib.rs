@@ -9,6 +9,7 @@ mod editor_schema;
 mod explain;
 mod init;
 mod json_schema;
+mod package_name;
 mod paths;
 mod report;
 mod serve;

@@ -138,13 +138,20 @@ fn from_listing(
         .get("name")
         .and_then(|it| it.as_str())
         .or(stem.as_deref());
-    let file = format!("{}.yaml", snake(name.unwrap_or("tools")));
+    let name = snake(name.unwrap_or("tools"));
+    let file = format!("{name}.yaml");
     let mut options = Options {
         close: args.close,
         ..Options::default()
     };
     if !server.is_empty() {
         options.header.insert("server".to_owned(), server.into());
+    }
+    // Specs that are there already have chosen their packages, and only one file may name each.
+    let may_be_spec = |path: PathBuf| is_spec(&path) || path.is_dir();
+    if !entries(&args.out).any(|it| it != file && may_be_spec(args.out.join(it))) {
+        let generate = super::generate(&name);
+        options.header.insert("generate".to_owned(), generate);
     }
     Ok(super::import(listing, &options, warnings)?.into_file(file))
 }
@@ -164,11 +171,7 @@ fn write(folder: &Path, files: &Files, force: bool) -> Result<()> {
 
 /// The new files compile by themselves, so the folder is compiled only if it holds more.
 fn warn_of_other_specs(folder: &Path, files: &Files, is_forced: bool) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut others: Vec<String> = entries
-        .map(|it| it.file_name().to_string_lossy().into())
-        .collect();
-    others.retain(|it| !files.contains_key(it));
+    let mut others = Vec::from_iter(entries(folder).filter(|it| !files.contains_key(it)));
     if !others.is_empty() && Project::load(folder).has_errors() {
         warn(&format!(
             "what was written is sound, but the specs in {0} together are not: see `toolspec check {0}`",
@@ -184,6 +187,12 @@ fn warn_of_other_specs(folder: &Path, files: &Files, is_forced: bool) {
             printable(&others.join(", "))
         ));
     }
+}
+
+/// The names in a folder, which may not exist.
+fn entries(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|it| it.file_name().to_string_lossy().into())
 }
 
 fn address(args: &Args) -> Result<Address> {

@@ -25,7 +25,7 @@ mod yaml;
 
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use toolspec_codegen::load::keys;
 use toolspec_codegen::model::Model;
 
@@ -39,6 +39,8 @@ use schema::Linker;
 use spec::{Spec, Tool};
 pub use summary::Summary;
 use warnings::Warnings;
+
+use crate::package_name;
 
 /// What an import cannot learn from the tools.
 #[derive(Clone, Debug, Default)]
@@ -96,6 +98,11 @@ pub fn model_from_json(text: &str) -> Result<Model> {
     let Imported { model, skipped, .. } = from_json(text, Options::default())?;
     ensure!(skipped.is_empty(), "{}", skipped.join("\n"));
     Ok(model)
+}
+
+/// The `generate` section for a server of this name.
+fn generate(server: &str) -> Value {
+    json!({ "typescript": { "package": package_name::typescript(server) } })
 }
 
 /// Imports all that can be imported. It is an error if nothing can.

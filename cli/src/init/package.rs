@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::bail;
 use toolspec_codegen::model::naming;
 
-use crate::Usage;
+use crate::{Usage, package_name};
 
 /// Cargo refuses these for a binary, or they would hide a crate that generated code needs.
 const RESERVED: [&str; 9] = [
@@ -44,16 +44,12 @@ impl Package {
         Ok(Self { name })
     }
 
-    /// The suffix keeps it clear of Python's keywords and standard modules.
     pub fn python_package(&self) -> String {
-        format!(
-            "{}_tools",
-            naming::snake(&self.name).trim_end_matches("_tools")
-        )
+        package_name::python(&self.name)
     }
 
     pub fn typescript_package(&self) -> String {
-        self.python_package().replace('_', "-")
+        package_name::typescript(&self.name)
     }
 
     pub fn go_module(&self) -> String {

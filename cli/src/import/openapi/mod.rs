@@ -41,7 +41,7 @@ use self::services::Services;
 use self::summary::Summary;
 use super::report::{Files, Report};
 use super::warnings::Warnings;
-use super::{details, fit};
+use super::{details, fit, generate};
 
 /// What the server, the service and the variables are called unless the user says.
 const DEFAULT_NAME: &str = "api";
@@ -152,6 +152,7 @@ fn settings(
     let lint = json!({ "default-in-prose": "allow", "unknown-format": "allow" });
     let sections = [
         ("server", server),
+        ("generate", generate(name)),
         ("env", env.into()),
         ("services", services.into()),
         ("lint", lint),

@@ -21,6 +21,12 @@ fn run(folder: &TempDir, text: &str, flags: &[&str]) -> Ran {
         .run()
 }
 
+/// The spec that the command wrote, without the section that only the command adds.
+fn written(folder: &TempDir) -> String {
+    let spec = fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap();
+    spec.replace("generate:\n  typescript:\n    package: tools\n\n", "")
+}
+
 #[test]
 fn every_shape_of_list_gives_the_same_spec() {
     let tool = json!({ "name": "find", "description": "Find.", "inputSchema": schema() });
@@ -50,10 +56,7 @@ fn every_shape_of_list_gives_the_same_spec() {
         .args(["import", "-"])
         .run_on(from_windows);
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
-    assert_eq!(
-        fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(),
-        expected
-    );
+    assert_eq!(written(&folder), expected);
 }
 
 #[test]
@@ -136,7 +139,7 @@ fn one_bad_tool_never_costs_the_others() {
         );
         assert!(ran.stderr.contains(cause), "{ran:?}");
         assert_eq!(
-            fs::read_to_string(folder.path().join("specs/tools.yaml")).unwrap(),
+            written(&folder),
             import(&json!([{ "name": "first" }, { "name": "last" }])).yaml
         );
         // `diff` would pass any change to a tool that it had skipped.
@@ -179,6 +182,21 @@ fn init_starts_a_crate_from_a_list_of_tools() {
         let written = fs::read_to_string(folder.path().join("web-tools").join(file)).unwrap();
         assert!(written.contains(text), "{file}: {written}");
     }
+}
+
+#[test]
+fn the_first_spec_in_a_folder_switches_typescript_on() {
+    let folder = TempDir::new().unwrap();
+    for (file, tool) in [("Ticket Desk.json", "find"), ("wiki.json", "read")] {
+        let tools = json!([{ "name": tool, "inputSchema": { "type": "object" } }]);
+        fs::write(folder.path().join(file), tools.to_string()).unwrap();
+        let ran = cli().current_dir(&folder).args(["import", file]).run();
+        assert_eq!(ran.code, Some(0), "{ran:?}");
+    }
+    let ran = cli().current_dir(&folder).arg("build").run();
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    let package = fs::read_to_string(folder.path().join("generated/typescript/package.json"));
+    assert!(package.unwrap().contains(r#""name": "ticket-desk-tools""#));
 }
 
 #[test]

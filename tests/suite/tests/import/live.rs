@@ -17,6 +17,10 @@ server:
   version: "2.10"
   instructions: Turn the pages.
 
+generate:
+  typescript:
+    package: paged-tools
+
 tools:
   first:
     openInput: true
