@@ -131,7 +131,8 @@ function success(tool, returned) {
     }
     return { content };
   }
-  const structuredContent = checked(parseOutput, returned);
+  // What is sent is checked too, since a default that was filled in can break a bound on its object.
+  const structuredContent = checked(parseOutput, checked(parseOutput, returned));
   return {
     content: [{ type: "text", text: JSON.stringify(structuredContent) }],
     structuredContent,

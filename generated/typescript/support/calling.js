@@ -7,7 +7,8 @@ import { errorOf, textsOf } from "./results.js";
 import { INTERNALS } from "./tool.js";
 
 /** Gives the tool's output, or the whole result if it has none. */
-export async function call(client, declared, tool, args = {}, { meta, ...options } = {}) {
+export async function call(client, declared, tool, args = {}, request = undefined) {
+  const { meta, ...options } = request ?? {};
   const { parseInput, parseOutput } = tool[INTERNALS];
   // The arguments are sent as they are, so that the server's defaults apply.
   dataOf(parseInput(args), InvalidArgumentsError);

@@ -7,6 +7,11 @@ import { refusalText, toIssue } from "./refusal.js";
 export class ToolError extends Error {
   name = "ToolError";
 
+  /**
+   * @param {string} code
+   * @param {string} message
+   * @param {ErrorOptions & { retryable?: boolean, data?: unknown }} options
+   */
   constructor(code, message, { retryable = false, data, ...options } = {}) {
     super(message, options);
     this.code = code;

@@ -64,9 +64,10 @@ function isTime(text) {
   if (!text.startsWith("60", 6)) return TIME.test(text);
   // A leap second is at 23:59 UTC.
   const [, hour, minute, , sign, hours = 0, minutes = 0] = TIME.exec(text) ?? [];
-  const offset = (sign === "-" ? -1 : 1) * (hours * 60 + Number(minutes));
+  const offset = (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
   return (
-    (hour * 60 + Number(minute) - offset + MINUTES_A_DAY) % MINUTES_A_DAY === MINUTES_A_DAY - 1
+    (Number(hour) * 60 + Number(minute) - offset + MINUTES_A_DAY) % MINUTES_A_DAY ===
+    MINUTES_A_DAY - 1
   );
 }
 

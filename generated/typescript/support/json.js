@@ -78,7 +78,11 @@ export function isMultiple(value, divisor) {
   return exponent >= scale && (digits * 10n ** BigInt(exponent - scale)) % modulus === 0n;
 }
 
-/** A number's magnitude, as digits and a power of ten. */
+/**
+ * A number's magnitude, as digits and a power of ten.
+ *
+ * @returns {[bigint, number]}
+ */
 function decimal(number) {
   if (Number.isSafeInteger(number)) return [BigInt(Math.abs(number)), 0];
   const [mantissa, exponent] = Math.abs(number).toExponential().split("e");
@@ -129,7 +133,7 @@ function containerFault(value, depth) {
     return { steps: [], code: "depth", message: `nested more than ${MAX_DEPTH} levels deep` };
   }
   for (const step of isArray ? value.keys() : keysOf(value)) {
-    if (!isArray && !step.isWellFormed()) return notJson("a lone surrogate");
+    if (typeof step === "string" && !step.isWellFormed()) return notJson("a lone surrogate");
     const fault = jsonFault(value[step], depth + 1);
     if (fault) {
       fault.steps.unshift(step);

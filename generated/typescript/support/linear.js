@@ -88,7 +88,10 @@ class Step {
   after = new Map();
 
   constructor(classes, before, behind, ahead) {
-    Object.assign(this, { classes, before, behind, ahead });
+    this.classes = classes;
+    this.before = before;
+    this.behind = behind;
+    this.ahead = ahead;
   }
 
   /** Moves on the ways that are inside `node`, and gives those that reach its end. */

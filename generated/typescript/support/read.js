@@ -16,7 +16,11 @@ const TOO_MANY_UNIONS = { steps: [], code: "depth", message: "nested too deep to
  * @typedef {(value: unknown, depth: number) => unknown} Reader
  */
 
-/** Makes a function that gives a value's `data`, or else its first `faults` and the `count` of all. */
+/**
+ * Makes a function that gives a value's `data`, or else its first `faults` and the `count` of all.
+ *
+ * @returns {(value: unknown) => { data?: unknown, faults?: any[], count?: number }}
+ */
 export function parser(shape, side) {
   let read;
   return (value) => {

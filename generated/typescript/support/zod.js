@@ -154,7 +154,9 @@ function object(shape, side) {
  */
 const ZodPublishedObject = /* @__PURE__ */ z.core.$constructor(
   "ZodPublishedObject",
+  /** @param {z.ZodObject} schema */
   (schema, def) => {
+    // @ts-expect-error Only TypeScript files can call a function that asserts through a namespace.
     z.ZodObject.init(schema, def);
     const process = schema._zod.processJSONSchema;
     schema._zod.processJSONSchema = (context, json, params) => {
