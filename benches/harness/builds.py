@@ -15,7 +15,7 @@ from .table import Row
 RMCP = "rmcp's macros"
 NO_HTTP = "-p bench-toolspec --no-default-features"
 # The crates behind the features that are off by default.
-OPTIONAL_CRATES = {"http", "hyper", "jsonschema", "jsonwebtoken", "reqwest", "rustls"}
+OPTIONAL_CRATES = {"hyper", "jsonschema", "jsonwebtoken", "reqwest", "rustls"}
 
 
 def editor(bench: Bench, program: Program, folder: Path, file: str) -> Callable[[], float]:
