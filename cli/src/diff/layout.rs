@@ -2,27 +2,30 @@
 
 use toolspec_codegen::load::printable;
 
-use super::change::{Change, Code};
+use super::accept::{Identity, Reviewed};
+use super::change::Code;
 use crate::report::counted;
 
-const HEADINGS: [&str; 4] = [
+const HEADINGS: [&str; 5] = [
     "Breaking",
+    "Breaking, and accepted",
     "Compatible",
     "Generated code only",
     "Descriptions",
 ];
 
 /// The changes under their headings, then a count.
-pub fn text(changes: &[Change]) -> String {
+pub fn text(changes: &[Reviewed<'_>]) -> String {
     let mut sections = HEADINGS.map(|_| String::new());
-    for change in changes {
-        let section = match change.code {
-            _ if change.breaking => 0,
-            Code::Renamed => 2,
-            Code::TextChanged => 3,
-            _ => 1,
+    for reviewed in changes {
+        let section = match reviewed.change.code {
+            _ if reviewed.fails() => 0,
+            _ if reviewed.change.breaking => 1,
+            Code::Renamed => 3,
+            Code::TextChanged => 4,
+            _ => 2,
         };
-        sections[section] += &entry(change);
+        sections[section] += &entry(reviewed);
     }
     let filled = HEADINGS
         .iter()
@@ -31,29 +34,21 @@ pub fn text(changes: &[Change]) -> String {
     let text: String = filled
         .map(|(heading, entries)| format!("{heading}:\n{entries}\n"))
         .collect();
-    let breaking = changes.iter().filter(|it| it.breaking).count();
+    let breaking = changes.iter().filter(|it| it.change.breaking).count();
+    let accepted = match changes.iter().filter(|it| it.accepted.is_some()).count() {
+        0 => String::new(),
+        count => format!(", {count} accepted"),
+    };
     format!(
-        "{text}{}, {breaking} breaking\n",
+        "{text}{}, {breaking} breaking{accepted}\n",
         counted(changes.len(), "change")
     )
 }
 
-fn entry(change: &Change) -> String {
-    let Change { path, message, .. } = change;
-    let tool = match change.kind {
-        Some(kind) => format!("{kind} {}", change.tool),
-        None => change.tool.clone(),
-    };
-    let place = match change.side {
-        Some(side) => format!("{tool} {side} {path}"),
-        None if tool.is_empty() => "the server".to_owned(),
-        None => tool,
-    };
-    let code = serde_json::json!(change.code);
-    let line = format!("{place}: {message} [{}]", code.as_str().unwrap_or_default());
-    let witness = change
-        .witness
-        .iter()
-        .map(|it| format!("    now refused: {}\n", printable(&it.to_string())));
-    format!("  {}\n{}", printable(&line), witness.collect::<String>())
+fn entry(Reviewed { change, accepted }: &Reviewed<'_>) -> String {
+    let witness = change.witness.iter().map(|it| format!("now refused: {it}"));
+    let reason = accepted.iter().map(|it| format!("reason: {}", it.trim()));
+    let details = witness.chain(reason);
+    let details = details.map(|it| format!("    {}\n", printable(&it)));
+    format!("  {}\n{}", Identity::of(change), String::from_iter(details))
 }

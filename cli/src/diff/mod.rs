@@ -5,8 +5,9 @@
 //! looks for a call that shows each. `reading` finds the values that are accepted but read as
 //! something else. `old_names` finds the fields that were renamed, which are compared as old callers
 //! name them. `errors`, `headers`, `settings`, `bindings` and `notes` list what changed besides.
-//! `primitives` does all that for prompts and resources.
+//! `primitives` does all that for prompts and resources. `accept` passes the breaks that a team has agreed to.
 
+mod accept;
 mod bindings;
 mod bounds;
 mod change;
@@ -43,6 +44,7 @@ use anyhow::{Context, Result};
 use toolspec_codegen::load::{FileSystem, Project};
 use toolspec_codegen::model::Model;
 
+use self::accept::{AcceptFile, Reviewed};
 pub use self::change::{Change, Code};
 pub use self::tools::Extent;
 use crate::tool_list::{self, is_tool_list};
@@ -64,13 +66,22 @@ pub(crate) struct Args {
     /// How to print the changes
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
+    /// Pass the breaking changes that this file lists
+    #[arg(long, value_name = "FILE")]
+    accept: Option<PathBuf>,
+    /// Write the breaking changes to this file, keeping the reasons that it has, and pass them
+    #[arg(long, value_name = "FILE", conflicts_with = "accept")]
+    write_accept: Option<PathBuf>,
+    /// The reason for each change that is new to that file
+    #[arg(long, value_name = "TEXT", requires = "write_accept", value_parser = accept::reason)]
+    reason: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// Under headings, the breaking ones first
     Human,
-    /// An array of {breaking, code, kind?, tool, side?, path, message, witness?}
+    /// An array of {breaking, code, kind?, tool, side?, path, message, witness?, accepted?}
     Json,
 }
 
@@ -110,12 +121,18 @@ pub(crate) fn run(args: &Args) -> Result<Outcome> {
             Extent::Specs
         },
     );
+    let accepted = match (&args.accept, &args.write_accept) {
+        (Some(path), _) => AcceptFile::read(path)?,
+        (_, Some(path)) => AcceptFile::write(path, &changes, args.reason.as_deref())?,
+        _ => AcceptFile::default(),
+    };
+    let changes = accepted.review(&changes);
     let text = match args.format {
         Format::Human => layout::text(&changes),
         Format::Json => serde_json::to_string_pretty(&changes)? + "\n",
     };
     io::stdout().write_all(text.as_bytes())?;
-    Ok(if changes.iter().any(|it| it.breaking) {
+    Ok(if changes.iter().any(Reviewed::fails) {
         Outcome::Findings
     } else {
         Outcome::Fine

@@ -21,7 +21,7 @@ mod schema;
 mod spec;
 mod summary;
 mod warnings;
-mod yaml;
+pub(crate) mod yaml;
 
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;

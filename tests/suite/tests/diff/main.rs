@@ -1,5 +1,6 @@
 //! `toolspec diff`.
 
+mod accept;
 mod bindings;
 mod command;
 mod cost;
