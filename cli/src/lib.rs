@@ -9,12 +9,14 @@ mod editor_schema;
 mod explain;
 mod init;
 mod json_schema;
+mod live;
 mod package_name;
 mod paths;
 mod report;
 mod serve;
 mod stubs;
 mod tool_list;
+mod verify;
 mod watch;
 
 pub mod diff;
@@ -43,6 +45,7 @@ enum Command {
     Import(import::command::Args),
     Stubs(stubs::Args),
     Diff(diff::Args),
+    Verify(verify::Args),
     /// Print the JSON Schema of the spec format, for editors
     #[command(after_help = "Example:\n  toolspec schema > toolspec.schema.json")]
     Schema,
@@ -75,6 +78,16 @@ impl fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
+/// The context of an error that left `verify` with no server to test.
+#[derive(Debug)]
+struct Unreachable(String);
+
+impl fmt::Display for Unreachable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot reach {}", self.0)
+    }
+}
+
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
     match run(Command::parse()) {
@@ -83,7 +96,8 @@ pub fn main() -> ExitCode {
         Err(error) => {
             let style = clap::builder::styling::AnsiColor::Red.on_default().bold();
             eprintln!("{style}error{style:#}: {error:#}");
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            let never_ran = error.is::<Usage>() || error.is::<Unreachable>();
+            ExitCode::from(if never_ran { 2 } else { 1 })
         }
     }
 }
@@ -97,6 +111,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Import(args) => import::command::run(&args),
         Command::Stubs(args) => stubs::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Schema => {
             let text = format!("{:#}\n", editor_schema::document());
             io::Write::write_all(&mut io::stdout(), text.as_bytes())?;

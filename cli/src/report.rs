@@ -64,9 +64,10 @@ pub fn print(project: &Project, format: Format) -> io::Result<()> {
             let list: Value = diagnostics.map(|it| as_json(it, place(it))).collect();
             writeln!(io::stdout(), "{list:#}")
         }
-        Format::Github => {
-            diagnostics.try_for_each(|it| writeln!(io::stdout(), "{}", annotation(it, place(it))))
-        }
+        Format::Github => diagnostics.try_for_each(|it| {
+            let line = annotation(severity(it), it.code, &with_help(it), Some(place(it)));
+            writeln!(io::stdout(), "{line}")
+        }),
     }
 }
 
@@ -106,22 +107,22 @@ fn as_json(
 }
 
 /// A workflow command. Its escapes keep a spec's text from starting another.
-fn annotation(
-    diagnostic: &Diagnostic,
-    (file, Position { line, column }): (String, Position),
+pub fn annotation(
+    severity: &str,
+    code: &str,
+    message: &str,
+    place: Option<(String, Position)>,
 ) -> String {
     let escape = |text: &str| {
         text.replace('%', "%25")
             .replace('\r', "%0D")
             .replace('\n', "%0A")
     };
-    let file = escape(&file).replace(':', "%3A").replace(',', "%2C");
-    let (severity, code, message) = (
-        severity(diagnostic),
-        diagnostic.code,
-        escape(&with_help(diagnostic)),
-    );
-    format!("::{severity} file={file},line={line},col={column},title={code}::{message}")
+    let place = place.map_or(String::new(), |(file, Position { line, column })| {
+        let file = escape(&file).replace(':', "%3A").replace(',', "%2C");
+        format!("file={file},line={line},col={column},")
+    });
+    format!("::{severity} {place}title={code}::{}", escape(message))
 }
 
 /// `count` and the noun, which takes an `s` in the plural.
@@ -131,11 +132,17 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// How many tools a model has, and how many prompts and resources if it has any.
 pub fn contents(model: &Model) -> String {
-    let others = [
-        (model.prompts.len(), "prompt"),
-        (model.resources.len(), "resource"),
-    ];
+    counted_contents(
+        model.tools.len(),
+        model.prompts.len(),
+        model.resources.len(),
+    )
+}
+
+/// The same, from the counts.
+pub fn counted_contents(tools: usize, prompts: usize, resources: usize) -> String {
+    let others = [(prompts, "prompt"), (resources, "resource")];
     let others = others.into_iter().filter(|(count, _)| *count > 0);
-    let counts = std::iter::once((model.tools.len(), "tool")).chain(others);
+    let counts = std::iter::once((tools, "tool")).chain(others);
     Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(", ")
 }

@@ -33,6 +33,7 @@ mod structure;
 mod tools;
 mod unchanged;
 mod unions;
+pub(crate) mod values;
 mod version;
 mod walk;
 mod witness;

@@ -8,18 +8,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
-use reqwest::header::{HeaderName, HeaderValue};
 use serde_json::{Map, Value, json};
 use toolspec_codegen::load::{Project, is_spec, printable};
 use toolspec_codegen::model::naming::snake;
 
 use super::listing::{self, Listing};
-use super::live::{self, Address};
 use super::report::{Files, Report};
 use super::warnings::Warnings;
 use super::{Options, openapi};
+use crate::live::{self, Address, http_url, seconds};
 use crate::report::warn;
-use crate::{Outcome, Usage, tool_list};
+use crate::{Outcome, tool_list};
 
 /// Write specs from an OpenAPI document, a list of tools, or a running server
 #[derive(clap::Args)]
@@ -112,9 +111,13 @@ fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
 
 fn from_server(args: &Args) -> Result<(Files, Report)> {
     args.openapi.refuse()?;
-    let (address, mut warnings) = (address(args)?, Warnings::default());
-    let answer = live::ask(&address, args.tools_only, args.timeout, &mut warnings)
+    let address = Address::new(args.url.as_ref(), &args.header, &args.command)?;
+    let answer = live::ask(&address, args.tools_only, args.timeout)
         .with_context(|| format!("cannot import from {address}"))?;
+    let mut warnings = Warnings::default();
+    if answer.repeats_a_page {
+        warnings.add("nextCursor", live::REPEATED_PAGE);
+    }
     let listing = listing::find(&answer.lists.into(), &mut warnings)?;
     let (files, mut report) = from_listing(listing, answer.server, &warnings, args)?;
     report.skipped.extend(answer.failures);
@@ -193,42 +196,4 @@ fn warn_of_other_specs(folder: &Path, files: &Files, is_forced: bool) {
 fn entries(folder: &Path) -> impl Iterator<Item = String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|it| it.file_name().to_string_lossy().into())
-}
-
-fn address(args: &Args) -> Result<Address> {
-    Ok(match &args.url {
-        Some(url) => Address::Http(
-            url.clone(),
-            args.header
-                .iter()
-                .map(|it| header(it))
-                .collect::<Result<_, _>>()?,
-        ),
-        None => Address::Command(args.command.clone()),
-    })
-}
-
-/// Not left to clap, whose errors repeat the argument, and so the secret in it.
-fn header(text: &str) -> Result<(HeaderName, HeaderValue), Usage> {
-    let parsed = text.split_once(':').and_then(|(name, value)| {
-        let mut value = HeaderValue::try_from(value.trim()).ok()?;
-        value.set_sensitive(true);
-        Some((HeaderName::try_from(name.trim()).ok()?, value))
-    });
-    parsed.ok_or_else(|| Usage("a `--header` is written `NAME: VALUE`, on one line".to_owned()))
-}
-
-fn http_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text)
-        .ok()
-        .filter(|it| ["http", "https"].contains(&it.scheme()));
-    url.ok_or("expected a URL that starts with http:// or https://")
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
-    let seconds = seconds.filter(|it| (0.001..=86_400.0).contains(it));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds, up to a day's")
 }

@@ -112,11 +112,17 @@ impl<'t> Sampler<'t> {
     }
 
     fn list_edges<'s>(&self, values: &'s [Value]) -> impl Iterator<Item = Value> + use<'s> {
-        let (shown, missed) = if self.is_thorough() {
-            (values.len(), 3)
-        } else {
-            (MAX_LISTED_VALUES, 1)
+        let (shown, missed) = match self.effort {
+            Effort::Modest => (MAX_LISTED_VALUES, 1),
+            Effort::Broad => (values.len(), 1),
+            Effort::Thorough => (values.len(), 3),
         };
+        let integers = || values.iter().filter_map(Value::as_i64);
+        let neighbours = (self.effort != Effort::Modest).then(|| {
+            let below = integers().min().and_then(|it| it.checked_sub(1));
+            let above = integers().max().and_then(|it| it.checked_add(1));
+            below.into_iter().chain(above).map(Value::from)
+        });
         let misses = values.iter().take(missed).flat_map(|value| match value {
             Value::String(text) => {
                 vec![strings::other_case(text).into(), format!("{text}_").into()]
@@ -129,6 +135,7 @@ impl<'t> Sampler<'t> {
             .chain(values.last())
             .cloned()
             .chain(misses)
+            .chain(neighbours.into_iter().flatten())
     }
 
     fn array_edges(

@@ -5,6 +5,8 @@
 pub enum Effort {
     /// Each constraint's edge: cheap enough for every build.
     Modest,
+    /// Also large bounds, every listed value, and more strings that just miss a pattern.
+    Broad,
     /// Also the values that some language is likely to get wrong.
     Thorough,
 }
@@ -14,7 +16,7 @@ impl Effort {
     pub(super) fn max_value_size(self) -> u64 {
         match self {
             Self::Modest => 4_200,
-            Self::Thorough => 70_000,
+            Self::Broad | Self::Thorough => 70_000,
         }
     }
 
@@ -22,7 +24,7 @@ impl Effort {
     pub(super) fn budget(self) -> usize {
         match self {
             Self::Modest => 64 << 10,
-            Self::Thorough => 1 << 20,
+            Self::Broad | Self::Thorough => 1 << 20,
         }
     }
 }

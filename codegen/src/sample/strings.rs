@@ -65,12 +65,14 @@ pub fn edges(
     }
     if has_syntax || !patterns.is_empty() || !formats.is_empty() {
         let simple = simple.and_then(Value::as_str).unwrap_or("a");
-        let misses = near_misses(simple);
-        texts.extend(
-            misses
-                .into_iter()
-                .take(if is_thorough { usize::MAX } else { 4 }),
-        );
+        let misses = near_misses(simple).into_iter().enumerate();
+        let misses = misses.filter(|(index, text)| match effort {
+            Effort::Modest => *index < 4,
+            // Engines disagree about the others, which says little about the pattern itself.
+            Effort::Broad => *index < 4 || text.bytes().all(|it| matches!(it, b' '..=b'~')),
+            Effort::Thorough => true,
+        });
+        texts.extend(misses.map(|(_, text)| text));
         texts.extend(
             candidates(view, view.limits.length.clone(), effort).take(if is_thorough {
                 12
@@ -133,6 +135,7 @@ fn near_misses(text: &str) -> Vec<String> {
         format!("\n{text}"),
         format!("{text} "),
         format!(".{text}"),
+        format!("{text}{}", &text[without_last.len()..]),
     ];
     let lasts = [
         "\r",

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value, json};
 use toolspec_codegen::load::keys::{self, Keys};
 
+pub use self::uri::read as read_uri;
 use super::compile::compile;
 use super::names::UniqueNames;
 use super::warnings::Warnings;

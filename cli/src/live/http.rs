@@ -1,14 +1,14 @@
 //! A server on Streamable HTTP, which answers each request with JSON or with a stream of events.
 
 use std::collections::HashMap;
-use std::io;
 use std::time::Duration;
+use std::{fmt, io};
 
 use anyhow::{Context, Result, bail};
 use futures_util::StreamExt;
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Limited};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use reqwest::{Client, Method, RequestBuilder, Response, StatusCode, Url};
 use serde_json::Value;
@@ -31,6 +31,31 @@ pub struct Http {
     /// Where to resume a stream that ends early, and how long to wait first.
     last_event: Option<String>,
     retry: Duration,
+}
+
+/// The server answered with an HTTP status that is no success.
+#[derive(Debug)]
+pub struct Status {
+    pub code: StatusCode,
+    body: String,
+    /// How long the server asked the client to wait, if it was busy.
+    pub retry_after: Option<Duration>,
+}
+
+impl Status {
+    /// The JSON-RPC error in the body, if there is one.
+    pub fn error(&self) -> Option<Value> {
+        let mut message: Value = serde_json::from_str(&self.body).ok()?;
+        let error = message.get_mut("error")?.take();
+        error["code"].is_i64().then_some(error)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start: String = self.body.chars().take(200).collect();
+        write!(f, "the server answered {}: {start:?}", self.code)
+    }
 }
 
 enum Answer {
@@ -68,12 +93,17 @@ impl Http {
         })
     }
 
-    pub async fn send(&mut self, message: &Value, revision: Option<&str>) -> Result<()> {
+    pub async fn send(
+        &mut self,
+        message: &Value,
+        revision: Option<&str>,
+        headers: HeaderMap,
+    ) -> Result<()> {
         if let Some(revision) = revision {
             self.headers
                 .insert("mcp-protocol-version", revision.parse()?);
         }
-        let mut request = self.request(Method::POST).json(message);
+        let mut request = self.request(Method::POST).headers(headers).json(message);
         let method = message["method"].as_str();
         if let Some(method) = method {
             request = request.header("mcp-method", method);
@@ -102,7 +132,9 @@ impl Http {
                 self.answer = Some(Answer::Events(events));
                 self.last_event = event.id.or(self.last_event.take());
                 self.retry = event.retry.map_or(self.retry, Duration::from_millis);
-                if let Ok(message) = serde_json::from_str(&event.data.unwrap_or_default()) {
+                if let Ok(message @ Value::Object(_)) =
+                    serde_json::from_str(&event.data.unwrap_or_default())
+                {
                     return Ok(Some(message));
                 }
             } else if let Some(id) = &self.last_event {
@@ -151,10 +183,16 @@ async fn fetch(request: RequestBuilder) -> Result<Response> {
         StatusCode::UNAUTHORIZED => {
             bail!("the server wants authorization: pass `--header 'Authorization: Bearer TOKEN'`")
         }
-        status => {
+        code => {
+            let seconds = response.headers().get(RETRY_AFTER);
+            let seconds = seconds.and_then(|it| it.to_str().ok()?.parse().ok());
+            let is_limited = code == StatusCode::TOO_MANY_REQUESTS;
             let bytes = body(response).collect().await?.to_bytes();
-            let start: String = String::from_utf8_lossy(&bytes).chars().take(200).collect();
-            bail!("the server answered {status}: {start:?}")
+            bail!(Status {
+                code,
+                body: String::from_utf8_lossy(&bytes).into_owned(),
+                retry_after: seconds.or(is_limited.then_some(1)).map(Duration::from_secs),
+            })
         }
     }
 }

@@ -1,25 +1,29 @@
-//! Asks a running server for its tools, prompts and resources.
+//! An MCP client, with which `import` and `verify` list and call a running server.
 //!
 //! rmcp's client is not used, because it reads a listing into its own types: one malformed tool
 //! fails the whole list, and keys that it does not know are lost with no warning.
 
+mod address;
 mod client;
 mod http;
+mod mirrored;
 mod stdio;
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::fmt;
+use std::collections::HashSet;
+use std::io;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use reqwest::Url;
-use reqwest::header::{HeaderName, HeaderValue};
 use serde_json::{Map, Value, json};
+use tokio::runtime::{Builder, Runtime};
 use tokio::time::{Instant, timeout_at};
 
-use super::warnings::Warnings;
-use client::{Client, Closed, Refused};
+pub use self::address::{Address, http_url, seconds};
+pub use self::client::{Client, REVISIONS, Refused};
+pub use self::http::Status;
+
+/// The warning for [`Answer::repeats_a_page`].
+pub const REPEATED_PAGE: &str = "the server repeats a page, so the list may be incomplete";
 
 const MAX_PAGES: usize = 1000;
 
@@ -45,24 +49,6 @@ const LISTS: [List; 4] = [
     List { method: "resources/list", key: "resources", id: "uri", capability: "resources" },
 ];
 
-/// Where a server is.
-pub enum Address {
-    /// A program that speaks MCP over stdio, and its arguments.
-    Command(Vec<OsString>),
-    /// A Streamable HTTP endpoint, and headers for every request.
-    Http(Url, HashMap<HeaderName, HeaderValue>),
-}
-
-/// Leaves out the parts that may hold a secret.
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Command(words) => write!(f, "`{}`", words[0].display()),
-            Self::Http(url, _) => write!(f, "{}{}", url.origin().ascii_serialization(), url.path()),
-        }
-    }
-}
-
 /// What a server says.
 pub struct Answer {
     /// Its name and the like, as a spec's `server` section.
@@ -71,74 +57,70 @@ pub struct Answer {
     pub lists: Map<String, Value>,
     /// A warning for each list of prompts or resources that it announced and did not give.
     pub failures: Vec<String>,
+    /// Whether the pages of a list went in a circle.
+    pub repeats_a_page: bool,
 }
 
 /// Connects, reads the whole lists within `timeout`, and stops the server if it started one.
-pub fn ask(
-    address: &Address,
-    tools_only: bool,
-    timeout: Duration,
-    warnings: &mut Warnings,
-) -> Result<Answer> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()?;
-    runtime.block_on(async {
-        let deadline = Instant::now() + timeout;
-        let late = |_| anyhow!("no list came within {timeout:?}; `--timeout` allows longer");
-        let connected = timeout_at(deadline, connect(address)).await;
-        let (mut client, greeting) = connected.map_err(late)??;
-        let mut answer = Answer {
-            server: describe(&greeting),
-            lists: Map::new(),
-            failures: Vec::new(),
-        };
-        let announces = |list: &List| !greeting["capabilities"][list.capability].is_null();
-        let [tools, others @ ..] = &LISTS;
-        let others = Vec::from_iter(others.iter().filter(|it| !tools_only && announces(it)));
-        // Some servers have tools and do not announce them.
-        let needs_tools = announces(tools) || others.is_empty();
-        for list in [tools].into_iter().chain(others) {
-            let entries = timeout_at(deadline, read_list(&mut client, list, warnings)).await;
-            match entries.map_err(late).flatten() {
-                Ok(entries) => drop(answer.lists.insert(list.key.to_owned(), entries.into())),
-                Err(error) if list.key == tools.key && needs_tools => {
-                    client.close().await;
-                    return Err(error.context("`tools/list` failed"));
-                }
-                Err(_) if list.key == tools.key => {}
-                // Many servers have resources and no templates, or the reverse.
-                Err(error) if error.downcast_ref().is_some_and(Refused::is_unknown_method) => {}
-                Err(error) => {
-                    let method = list.method;
-                    (answer.failures).push(format!("skipped `{method}`, which failed: {error:#}"));
-                }
-            }
-        }
+pub fn ask(address: &Address, tools_only: bool, timeout: Duration) -> Result<Answer> {
+    runtime()?.block_on(async {
+        let (client, answer) = connect_and_list(address, None, tools_only, timeout).await?;
         client.close().await;
         Ok(answer)
     })
 }
 
-/// Tries `initialize` first: a server that only knows `server/discover` answers with an error,
-/// while older servers may crash on a method that they do not know, or never answer.
-async fn connect(address: &Address) -> Result<(Client, Value)> {
-    let mut client = Client::open(address)?;
-    let refusal = match client.initialize().await {
-        Ok(greeting) => return Ok((client, greeting)),
-        Err(error) if error.is::<Closed>() => return Err(error),
-        Err(refusal) => refusal,
+/// A runtime for a [`Client`].
+pub fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+/// Connects and reads the whole lists, all within `timeout`.
+pub async fn connect_and_list(
+    address: &Address,
+    revision: Option<&str>,
+    tools_only: bool,
+    timeout: Duration,
+) -> Result<(Client, Answer)> {
+    let deadline = Instant::now() + timeout;
+    let late = |_| anyhow!("no list came within {timeout:?}; `--timeout` allows longer");
+    let connected = timeout_at(deadline, Client::connect(address, revision)).await;
+    let (mut client, greeting) = connected.map_err(late)??;
+    let mut answer = Answer {
+        server: describe(&greeting),
+        lists: Map::new(),
+        failures: Vec::new(),
+        repeats_a_page: false,
     };
-    client.close().await;
-    let mut client = Client::open(address)?;
-    let greeting = client.discover().await.map_err(|_| refusal)?;
-    Ok((client, greeting))
+    let announces = |list: &List| !greeting["capabilities"][list.capability].is_null();
+    let [tools, others @ ..] = &LISTS;
+    let others = Vec::from_iter(others.iter().filter(|it| !tools_only && announces(it)));
+    // Some servers have tools and do not announce them.
+    let needs_tools = announces(tools) || others.is_empty();
+    for list in [tools].into_iter().chain(others) {
+        let entries = read_list(&mut client, list, &mut answer.repeats_a_page);
+        match timeout_at(deadline, entries).await.map_err(late).flatten() {
+            Ok(entries) => drop(answer.lists.insert(list.key.to_owned(), entries.into())),
+            Err(error) if list.key == tools.key && needs_tools => {
+                client.close().await;
+                return Err(error.context("`tools/list` failed"));
+            }
+            Err(_) if list.key == tools.key => {}
+            // Many servers have resources and no templates, or the reverse.
+            Err(error) if error.downcast_ref().is_some_and(Refused::is_unknown_method) => {}
+            Err(error) => {
+                let method = list.method;
+                (answer.failures).push(format!("skipped `{method}`, which failed: {error:#}"));
+            }
+        }
+    }
+    Ok((client, answer))
 }
 
 async fn read_list(
     client: &mut Client,
     list: &List,
-    warnings: &mut Warnings,
+    repeats_a_page: &mut bool,
 ) -> Result<Vec<Value>> {
     let (mut entries, mut ids, mut cursors) = (Vec::new(), HashSet::new(), HashSet::new());
     let mut params = json!({});
@@ -170,8 +152,7 @@ async fn read_list(
         if cursor.is_null() {
             return Ok(entries);
         } else if !cursors.insert(cursor.clone()) && !is_new {
-            let message = "the server repeats a page, so the list may be incomplete";
-            warnings.add("nextCursor", message);
+            *repeats_a_page = true;
             return Ok(entries);
         }
         params = json!({ "cursor": cursor });
