@@ -20,6 +20,7 @@ from . import (
     stdio,
     table,
     typescript,
+    verify,
 )
 from .bench import Bench, expect
 
@@ -34,6 +35,7 @@ GROUPS = {
     "openapi": openapi.measure,
     "compiler": compiler.measure,
     "typescript": typescript.measure,
+    "verify": verify.measure,
     "edit": builds.edit_loop,
     "build": builds.with_http,
     "build-stdio": builds.stdio_only,
