@@ -289,8 +289,9 @@ func (v ExecCommandArgs) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON checks data against the spec, and then replaces v with it.
+// Null is an empty object, since that is how some SDKs pass on a call with no arguments.
 func (v *ExecCommandArgs) UnmarshalJSON(data []byte) error {
-	return shapeExecCommandArgs.Unmarshal(data, v)
+	return shapeExecCommandArgs.Unmarshal(shape.OrEmptyObject(data), v)
 }
 
 // Validate checks v against the spec.
@@ -337,8 +338,9 @@ func (v SearchLogsArgs) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON checks data against the spec, and then replaces v with it.
+// Null is an empty object, since that is how some SDKs pass on a call with no arguments.
 func (v *SearchLogsArgs) UnmarshalJSON(data []byte) error {
-	return shapeSearchLogsArgs.Unmarshal(data, v)
+	return shapeSearchLogsArgs.Unmarshal(shape.OrEmptyObject(data), v)
 }
 
 // Validate checks v against the spec.
@@ -382,8 +384,9 @@ func (v SummarizeLogsArgs) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON checks data against the spec, and then replaces v with it.
+// Null is an empty object, since that is how some SDKs pass on a call with no arguments.
 func (v *SummarizeLogsArgs) UnmarshalJSON(data []byte) error {
-	return shapeSummarizeLogsArgs.Unmarshal(data, v)
+	return shapeSummarizeLogsArgs.Unmarshal(shape.OrEmptyObject(data), v)
 }
 
 // Validate checks v against the spec.

@@ -9,10 +9,19 @@
 package tools
 
 import (
+	_ "embed" // For the published definitions.
 	"fmt"
 
 	"example.com/ops/tools/toolspec"
 )
+
+//go:embed tools.json
+var published string
+
+// DefinitionsJSON returns the tools of tools/list as a JSON array, for a server on any SDK.
+func DefinitionsJSON() []byte {
+	return []byte(published)
+}
 
 // ParseArgs checks data as the arguments of the tool called name, and returns a value of that
 // tool's Args type. The error is a [*toolspec.Refusal], or wraps [toolspec.ErrUnknownTool].
@@ -26,6 +35,21 @@ func ParseArgs(name string, data []byte) (any, error) {
 		return shapeSummarizeLogsArgs.ParseInput(data, new(SummarizeLogsArgs))
 	}
 	return nil, fmt.Errorf("%w %q", toolspec.ErrUnknownTool, name)
+}
+
+// DropNulls prepares a call's arguments for [ParseArgs], where null may stand for what is left out.
+// Arguments that are null or missing become an empty object. At any depth, a null is removed from
+// each field that may be absent and may not be null, as OpenAI's strict mode needs.
+func DropNulls(name string, data []byte) []byte {
+	switch name {
+	case "exec_command":
+		return shapeExecCommandArgs.DropNulls(data)
+	case "search_logs":
+		return shapeSearchLogsArgs.DropNulls(data)
+	case "summarize_logs":
+		return shapeSummarizeLogsArgs.DropNulls(data)
+	}
+	return data
 }
 
 // ParseOutput is like [ParseArgs] for a tool's structured result. It ignores the fields that the

@@ -51,6 +51,8 @@ const (
 )
 
 // Which log entries to look at. An entry must pass every filter that is given.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type LogFilter struct {
 	// Only entries that contain this text, in any letter case.
 	//
@@ -77,6 +79,8 @@ type LogFilter struct {
 }
 
 // One log line, with the indented lines that follow it, such as a stack trace.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type LogEntry struct {
 	// The file, relative to the log folder.
 	File string `json:"file"`
@@ -99,6 +103,8 @@ type LogEntry struct {
 }
 
 // A file or folder that could not be searched.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type SkippedFile struct {
 	// Its path, relative to the log folder.
 	File string `json:"file"`
@@ -115,6 +121,8 @@ type Count int64
 // The same wait every time.
 //
 // Its "kind" is always "fixed", which marshalling supplies.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type BackoffFixed struct {
 	// The wait, in milliseconds.
 	//
@@ -125,6 +133,8 @@ type BackoffFixed struct {
 // A wait that doubles every time.
 //
 // Its "kind" is always "exponential", which marshalling supplies.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type BackoffExponential struct {
 	// The first wait, in milliseconds.
 	//
@@ -135,6 +145,8 @@ type BackoffExponential struct {
 // It exited by itself.
 //
 // Its "kind" is always "exited", which marshalling supplies.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type OutcomeExited struct {
 	// Its exit status. Zero is success.
 	Code int64 `json:"code"`
@@ -143,6 +155,8 @@ type OutcomeExited struct {
 // A signal ended it.
 //
 // Its "kind" is always "signaled", which marshalling supplies.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type OutcomeSignaled struct {
 	// The number of the signal.
 	Signal int64 `json:"signal"`
@@ -151,12 +165,16 @@ type OutcomeSignaled struct {
 // It ran out of time, and was killed.
 //
 // Its "kind" is always "timed_out", which marshalling supplies.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type OutcomeTimedOut struct {
 	// The time that it was allowed, in seconds.
 	AfterSeconds float64 `json:"after_seconds"`
 }
 
 // CannotRunData is the data of the error cannot_run.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type CannotRunData struct {
 	// The program that was asked for.
 	Program string `json:"program"`
@@ -176,6 +194,8 @@ const (
 )
 
 // ExecCommandArgs is the input of the tool exec_command.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type ExecCommandArgs struct {
 	// The program alone, spelt as the allow-list spells it.
 	//
@@ -234,6 +254,8 @@ func (v ExecCommandArgs) GetBackoff() Backoff {
 }
 
 // ExecCommandOutput is the output of the tool exec_command.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type ExecCommandOutput struct {
 	Outcome Outcome `json:"outcome"`
 
@@ -253,6 +275,8 @@ type ExecCommandOutput struct {
 }
 
 // SearchLogsArgs is the input of the tool search_logs.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type SearchLogsArgs struct {
 	// Only entries that contain this text, in any letter case.
 	//
@@ -297,6 +321,8 @@ func (v SearchLogsArgs) GetLimit() int64 {
 }
 
 // SearchLogsOutput is the output of the tool search_logs.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type SearchLogsOutput struct {
 	// The matching entries.
 	Entries []LogEntry `json:"entries"`
@@ -311,6 +337,8 @@ type SearchLogsOutput struct {
 }
 
 // SummarizeLogsArgs is the input of the tool summarize_logs.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type SummarizeLogsArgs struct {
 	// Only entries that contain this text, in any letter case.
 	//
@@ -350,6 +378,8 @@ func (v SummarizeLogsArgs) GetTop() int64 {
 }
 
 // SummarizeLogsOutput is the output of the tool summarize_logs.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type SummarizeLogsOutput struct {
 	Total Count `json:"total"`
 
@@ -379,6 +409,8 @@ type SummarizeLogsOutput struct {
 }
 
 // The entries of each level.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type LevelCounts struct {
 	Debug    Count `json:"debug"`
 	Info     Count `json:"info"`
@@ -388,6 +420,8 @@ type LevelCounts struct {
 }
 
 // Entries that differ only in their numbers.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type FrequentMessage struct {
 	// The first line, with # for each word that holds a digit.
 	Message string `json:"message"`
@@ -396,6 +430,8 @@ type FrequentMessage struct {
 }
 
 // InvestigatePromptArgs is the input of the prompt investigate.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type InvestigatePromptArgs struct {
 	// The file, relative to the log folder.
 	//
@@ -422,6 +458,8 @@ func (v InvestigatePromptArgs) GetLevel() Level {
 }
 
 // LogTailResourceArgs is the input of the resource log_tail.
+//
+// A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].
 type LogTailResourceArgs struct {
 	// The file, relative to the log folder.
 	//

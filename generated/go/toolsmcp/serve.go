@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	_ "embed" // For the published definitions.
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,12 +22,10 @@ import (
 	"example.com/ops/tools/toolspec"
 )
 
-//go:embed tools.json
-var published []byte
-
 // Definitions returns a new copy of every tool's entry in tools/list.
 func Definitions() []*mcp.Tool {
 	var definitions []*mcp.Tool
+	published := definitionsJSON()
 	decoder := json.NewDecoder(bytes.NewReader(published))
 	decoder.UseNumber()
 	// The schemas stay text, which keeps their fields in order.
@@ -61,24 +58,37 @@ func Request(ctx context.Context) *mcp.CallToolRequest {
 
 // A route leads a tool's calls to its handler.
 type route struct {
-	name      string
-	handle    handle
+	name   string
+	method string
+	// bind makes a handle of the handler's method, or returns nil if that has another signature.
+	bind      func(method any) handle
 	timeoutMs int64
 	scopes    []string
 	outdated  shape.Outdated
+
+	handle       handle
+	nullIsAbsent bool
 }
 
 // A handle runs the handler of the tool called name.
 type handle func(ctx context.Context, name string, args any) (*mcp.CallToolResult, error)
 
-func withContent[Args any](handler func(context.Context, Args) ([]mcp.Content, error)) handle {
+func withContent[Args any](method any) handle {
+	handler, ok := method.(func(context.Context, Args) ([]mcp.Content, error))
+	if !ok {
+		return nil
+	}
 	return func(ctx context.Context, _ string, args any) (*mcp.CallToolResult, error) {
 		content, err := handler(ctx, args.(Args))
 		return &mcp.CallToolResult{Content: content}, err
 	}
 }
 
-func withOutput[Args any, Output json.Marshaler](handler func(context.Context, Args) (Output, error)) handle {
+func withOutput[Args any, Output json.Marshaler](method any) handle {
+	handler, ok := method.(func(context.Context, Args) (Output, error))
+	if !ok {
+		return nil
+	}
 	return func(ctx context.Context, name string, args any) (*mcp.CallToolResult, error) {
 		output, err := handler(ctx, args.(Args))
 		if err != nil {
@@ -92,23 +102,18 @@ func withOutput[Args any, Output json.Marshaler](handler func(context.Context, A
 	}
 }
 
-// register takes a route for each definition, in their order.
-func register(server *mcp.Server, routes []route) {
-	for i, definition := range Definitions() {
-		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			var uses shape.Uses
-			if old, ok := ctx.Value(oldNameKey{}).(string); ok {
-				uses.ToolRenamed(old, routes[i].name)
-			}
-			result, err := routes[i].run(ctx, request, &uses)
-			if err != nil {
-				result = routes[i].failure(ctx, err)
-			}
-			routes[i].report(ctx, &uses, result)
-			return result, nil
-		})
+// serve is the tool's handler for the SDK.
+func (r route) serve(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	var uses shape.Uses
+	if old, ok := ctx.Value(oldNameKey{}).(string); ok {
+		uses.ToolRenamed(old, r.name)
 	}
-	acceptOldNames(server, routes)
+	result, err := r.run(ctx, request, &uses)
+	if err != nil {
+		result = r.failure(ctx, err)
+	}
+	r.report(ctx, &uses, result)
+	return result, nil
 }
 
 // recoverAs is deferred, to make an error of a panic.
@@ -123,12 +128,12 @@ func (r route) run(ctx context.Context, request *mcp.CallToolRequest, uses *shap
 	if err := r.authorize(request); err != nil {
 		return nil, err
 	}
-	data := request.Params.Arguments
-	if len(data) == 0 || string(data) == "null" {
-		data = json.RawMessage("{}")
-	}
-	if data, err = uses.Update(r.outdated, data); err != nil {
+	data, err := uses.Update(r.outdated, shape.OrEmptyObject(request.Params.Arguments))
+	if err != nil {
 		return nil, err
+	}
+	if r.nullIsAbsent {
+		data = dropNulls(r.name, data)
 	}
 	args, err := tools.ParseArgs(r.name, data)
 	if err != nil {

@@ -46,12 +46,12 @@ type Handler interface {
 	LogsTools
 }
 
-// Register adds every tool to server, with the published schemas.
+// Register adds every tool to server, with the published schemas. [RegisterWith] adds some.
 func Register(server *mcp.Server, handler Handler) {
-	register(server, []route{
-		{name: "exec_command", handle: withOutput(handler.ExecCommand), timeoutMs: 300000, scopes: []string{"exec:run"}},
-		{name: "search_logs", handle: withOutput(handler.SearchLogs), timeoutMs: 60000, scopes: []string{"logs:read"}},
-		{name: "summarize_logs", handle: withOutput(handler.SummarizeLogs), timeoutMs: 60000, scopes: []string{"logs:read"}},
+	registerAll(server, []any{
+		handler.ExecCommand,
+		handler.SearchLogs,
+		handler.SummarizeLogs,
 	})
 }
 
@@ -64,3 +64,17 @@ func NewServer(handler Handler) *mcp.Server {
 	Register(server, handler)
 	return server
 }
+
+func routes() []route {
+	return []route{
+		{name: "exec_command", method: "ExecCommand", bind: withOutput[tools.ExecCommandArgs, tools.ExecCommandOutput], timeoutMs: 300000, scopes: []string{"exec:run"}},
+		{name: "search_logs", method: "SearchLogs", bind: withOutput[tools.SearchLogsArgs, tools.SearchLogsOutput], timeoutMs: 60000, scopes: []string{"logs:read"}},
+		{name: "summarize_logs", method: "SummarizeLogs", bind: withOutput[tools.SummarizeLogsArgs, tools.SummarizeLogsOutput], timeoutMs: 60000, scopes: []string{"logs:read"}},
+	}
+}
+
+// These have other names in package tools if the specs take theirs.
+var (
+	definitionsJSON = tools.DefinitionsJSON
+	dropNulls       = tools.DropNulls
+)

@@ -22,6 +22,7 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use self::layout::Layout;
 use self::module::Needs;
+use self::symbols::Symbols;
 use self::types::Declaration;
 use super::Artifacts;
 use crate::model::Model;
@@ -36,11 +37,14 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     };
     let package = names::package(module);
     let (layout, needs) = (Layout::new(model), Needs::of(model));
-    let types = types::declarations(&layout);
+    let symbols = Symbols::new(&layout);
+    let types = types::declarations(&layout, &symbols);
     let context = context! {
         module => module.as_str(),
         package => package.as_str(),
         doc => package_doc(model, &package, needs),
+        definitions_json => symbols.free_name(&layout, "DefinitionsJSON"),
+        drop_nulls => symbols.free_name(&layout, "DropNulls"),
         imports => imports(&types),
         types => Serde(&types),
         tools => Serde(tools::methods(&layout)),
@@ -70,11 +74,11 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
             &path("server.go"),
             include_str!("templates/server.go.jinja"),
         );
-        write(&path("tools.json"), definitions(model));
     }
     for (path, text) in sources {
         write(&path, format!("{NOTICE}{text}"));
     }
+    write("tools.json", definitions(model));
     write("go.mod", needs.manifest(module));
     let checksums = needs.checksums();
     if !checksums.is_empty() {

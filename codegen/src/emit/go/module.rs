@@ -55,21 +55,26 @@ impl Needs {
     pub fn support(self, module: &str, package: &str) -> Vec<(String, String)> {
         let mut files = Vec::from(support![
             "internal/shape/api.go",
+            "internal/shape/append.go",
             "internal/shape/check.go",
             "internal/shape/decode.go",
             "internal/shape/encode.go",
             "internal/shape/format.go",
             "internal/shape/message.go",
             "internal/shape/node.go",
+            "internal/shape/nulls.go",
             "internal/shape/number.go",
             "internal/shape/parse.go",
             "internal/shape/path.go",
             "internal/shape/pattern.go",
+            "internal/shape/read.go",
             "internal/shape/rules.go",
+            "internal/shape/scan.go",
             "internal/shape/shape.go",
             "internal/shape/suggest.go",
             "internal/shape/union.go",
             "toolspec/errors.go",
+            "toolspec/flat.go",
             "toolspec/optional.go",
         ]);
         if self.backtracking {
@@ -92,6 +97,7 @@ impl Needs {
                 "toolsmcp/batch.go",
                 "toolsmcp/call.go",
                 "toolsmcp/outdated.go",
+                "toolsmcp/register.go",
                 "toolsmcp/serve.go",
                 "toolsmcp/stdio.go",
             ]);

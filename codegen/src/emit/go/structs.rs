@@ -86,7 +86,7 @@ pub fn object_rows(layout: &Layout<'_>, object: &Object) -> Vec<Row> {
             doc: comment::documented("\t", &lead, &ty.docs, &limits(layout, ty).join(", ")),
             name: names::EXTRA_FIELD.to_owned(),
             ty: format!("map[string]{}", layout.go_type(ty)),
-            tag: None,
+            tag: Some("`json:\"-\"`".to_owned()),
         }
     });
     fields(object).into_iter().map(row).chain(extra).collect()

@@ -72,6 +72,14 @@ impl Symbols {
         Self(names)
     }
 
+    /// The name of one of the package's own functions, which gives way to those from the specs.
+    pub fn free_name(&self, layout: &Layout<'_>, wanted: &str) -> String {
+        let symbols = self.0.values().map(String::as_str);
+        let all = layout.type_names().chain(symbols);
+        let taken: Vec<&str> = all.filter(|it| it.starts_with(wanted)).collect();
+        names::assign(&taken, [names::claim(wanted.to_owned(), 0)]).remove(0)
+    }
+
     /// The name of one of the symbols of a definition that is not an alias.
     pub fn get(&self, id: DefinitionId, symbol: Symbol) -> &str {
         &self.0[&(id, symbol)]

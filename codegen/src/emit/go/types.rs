@@ -1,6 +1,6 @@
 //! The declaration of each Go type, as the templates take it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -13,6 +13,10 @@ use super::shapes::Shapes;
 use super::structs::{self, Getter, Row};
 use super::symbols::{Symbol, Symbols};
 use crate::model::{DefinitionId, Enum, Kind, Signature, Tool, Union};
+
+/// What a struct's comment says, since Go promotes its JSON methods to whatever embeds it.
+const EMBEDDING: &str =
+    "A struct that embeds it loses its own fields in JSON, unless it uses [toolspec.MarshalFlat].";
 
 /// A Go type, with all that is declared for it.
 #[derive(Default, Serialize)]
@@ -31,6 +35,8 @@ pub struct Declaration {
     shape: Option<String>,
     /// Whether the shape can refer to itself, which no variable's initialiser may.
     recursive: bool,
+    /// Whether it is a tool's whole input.
+    is_input: bool,
     /// What an interface has in place of methods.
     functions: Option<Functions>,
 }
@@ -53,10 +59,11 @@ struct Declarer<'a> {
     symbols: &'a Symbols,
     /// What each type that is named after a tool is to that tool.
     roles: HashMap<&'a str, String>,
+    inputs: HashSet<DefinitionId>,
 }
 
 /// Every type of the package.
-pub fn declarations(layout: &Layout<'_>) -> Vec<Declaration> {
+pub fn declarations(layout: &Layout<'_>, symbols: &Symbols) -> Vec<Declaration> {
     let role = |tool: &Tool, (signature, role): (&Signature, &str)| {
         let name = layout.signature(signature);
         (
@@ -81,8 +88,11 @@ pub fn declarations(layout: &Layout<'_>) -> Vec<Declaration> {
     });
     let declarer = Declarer {
         layout,
-        symbols: &Symbols::new(layout),
+        symbols,
         roles: data.chain(roles).collect(),
+        inputs: (layout.model.tools.iter())
+            .map(|tool| layout.original(tool.input.definition))
+            .collect(),
     };
     let mut declarations = Vec::new();
     for id in layout.definitions() {
@@ -173,6 +183,9 @@ impl Declarer<'_> {
             _ if layout.original(id) != id => ("an alias", format!("= {}", layout.bare(ty))),
             _ => ("a type of the spec", layout.bare(ty)),
         };
+        if matches!(layout.model.resolve(ty).kind, Kind::Object(_)) && layout.original(id) == id {
+            note(EMBEDDING.to_owned());
+        }
         let lead = match self.roles.get(name) {
             Some(role) => role.clone(),
             None if ty.docs.text().is_some() => String::new(),
@@ -194,6 +207,7 @@ impl Declarer<'_> {
         let definition = &layout.model[id];
         let shape = self.shapes().definition(id);
         declaration.recursive = definition.recursive;
+        declaration.is_input = self.inputs.contains(&id);
         declaration.shape = Some(match definition.recursive {
             true => shape.replace('\n', "\n\t"),
             false => shape,

@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
 )
@@ -10,6 +11,14 @@ import (
 // Unmarshal checks data and stores it in what v points to, which a refusal leaves as it was.
 func (s *Shape) Unmarshal(data []byte, v any) error {
 	return s.unmarshal(data, v, s.side)
+}
+
+// OrEmptyObject returns a call's arguments, which MCP lets a client leave out or send as null.
+func OrEmptyObject(data []byte) []byte {
+	if text := bytes.Trim(data, " \t\r\n"); len(text) == 0 || string(text) == "null" {
+		return []byte("{}")
+	}
+	return data
 }
 
 // ParseInput reads data as a tool's arguments, and returns what v then points to.
@@ -34,11 +43,7 @@ func (s *Shape) ReadErrorData(data any, v any) bool {
 
 // Marshal writes what v points to, without checking it.
 func (s *Shape) Marshal(v any) ([]byte, error) {
-	var e encoder
-	if err := e.value(s, reflect.ValueOf(v).Elem()); err != nil {
-		return nil, err
-	}
-	return e.out.Bytes(), nil
+	return encode(s, reflect.ValueOf(v).Elem())
 }
 
 // Validate checks what v points to, as whoever it is sent to would.
@@ -47,8 +52,7 @@ func (s *Shape) Validate(v any) error {
 	if err != nil {
 		return err
 	}
-	_, err = newChecker(s.side).read(s, data)
-	return err
+	return s.read(data, reflect.New(reflect.TypeOf(v).Elem()).Elem(), s.side)
 }
 
 // Default returns a new copy of the default, given as JSON text, of one of object's fields.
@@ -60,20 +64,34 @@ func Default[T any](object *Shape, field, text string) T {
 }
 
 func (s *Shape) parse(data []byte, v any, side side) (any, error) {
-	if err := s.unmarshal(data, v, side); err != nil {
+	target := reflect.ValueOf(v).Elem()
+	if err := s.read(data, target, side); err != nil {
 		return nil, err
 	}
-	return reflect.ValueOf(v).Elem().Interface(), nil
+	return target.Interface(), nil
 }
 
 func (s *Shape) unmarshal(data []byte, v any, side side) error {
-	c := newChecker(side)
-	root, err := c.read(s, data)
+	target := reflect.ValueOf(v).Elem()
+	value := reflect.New(target.Type()).Elem()
+	err := s.read(data, value, side)
+	if err == nil {
+		target.Set(value)
+	}
+	return err
+}
+
+// read checks data and stores it in v, which is zero. A refusal leaves anything there.
+func (s *Shape) read(data []byte, v reflect.Value, side side) error {
+	r := newReader(string(data), side)
+	if r.read(s, v) && r.atEnd() {
+		return nil
+	}
+	root, err := r.checker.check(s, r.text)
 	if err != nil {
 		return err
 	}
-	target := reflect.ValueOf(v).Elem()
-	target.SetZero()
-	c.decode(s, root, target)
+	v.SetZero()
+	r.checker.decode(s, root, v)
 	return nil
 }

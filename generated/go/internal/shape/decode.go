@@ -2,7 +2,10 @@
 
 package shape
 
-import "reflect"
+import (
+	"reflect"
+	"strings"
+)
 
 // The fields of a toolspec.Patch.
 const (
@@ -17,16 +20,10 @@ func isPatch(field *Field, v reflect.Value) bool {
 
 // decode copies n, which s accepts, into v, which is zero.
 func (c *checker) decode(s *Shape, n *node, v reflect.Value) {
-	if s.wrapped {
-		v = v.Field(0)
-	}
 	if s.nullable && n.typ == nullType {
 		return
 	}
-	if v.Kind() == reflect.Pointer {
-		v.Set(reflect.New(v.Type().Elem()))
-		v = v.Elem()
-	}
+	v = allocated(s.unwrapped(v))
 	switch s = s.resolved(); s.kind {
 	case anyKind:
 		if n.typ != nullType {
@@ -50,16 +47,25 @@ func (c *checker) decode(s *Shape, n *node, v reflect.Value) {
 	}
 }
 
+// allocated returns v, or a new value for it to point to.
+func allocated(v reflect.Value) reflect.Value {
+	if v.Kind() != reflect.Pointer {
+		return v
+	}
+	v.Set(reflect.New(v.Type().Elem()))
+	return v.Elem()
+}
+
 func decodeScalar(s *Shape, n *node, v reflect.Value) {
 	switch {
 	case v.Kind() == reflect.Bool:
 		v.SetBool(n.text == "true")
 	case v.Kind() == reflect.Int64:
-		v.SetInt(n.number.Num().Int64())
+		v.SetInt(n.number.int64())
 	case v.Kind() == reflect.Float64:
-		v.SetFloat(n.number.float())
+		v.SetFloat(n.number.float)
 	case s.kind != enumKind:
-		v.SetString(n.text)
+		v.SetString(strings.Clone(n.text))
 	default:
 		text, listed := s.values.find(n)
 		if !listed {
@@ -96,11 +102,15 @@ func (c *checker) decodeField(field *Field, n *node, v reflect.Value) {
 }
 
 func (c *checker) decodeEntry(s *Shape, key string, n *node, entries reflect.Value) {
+	value := reflect.New(entries.Type().Elem()).Elem()
+	c.decode(s, n, value)
+	setEntry(entries, key, value)
+}
+
+func setEntry(entries reflect.Value, key string, value reflect.Value) {
 	if entries.IsNil() {
 		entries.Set(reflect.MakeMap(entries.Type()))
 	}
-	value := reflect.New(entries.Type().Elem()).Elem()
-	c.decode(s, n, value)
 	entries.SetMapIndex(reflect.ValueOf(key), value)
 }
 

@@ -11,46 +11,71 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // An encoder writes a Go value as JSON. It fails only on what has no JSON text.
 type encoder struct {
-	out  bytes.Buffer
+	out  []byte
 	path path
+}
+
+// encoders keeps buffers for reuse, so that a text is allocated once, at its final size.
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+func encode(s *Shape, v reflect.Value) ([]byte, error) {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.out, e.path = e.out[:0], e.path[:0]
+	if err := e.value(s, v); err != nil {
+		return nil, err
+	}
+	return bytes.Clone(e.out), nil
 }
 
 func (e *encoder) value(s *Shape, v reflect.Value) error {
 	if len(e.path) > maxDepth {
 		return e.path[:maxDepth].tooDeep()
 	}
-	if s.wrapped {
-		v = v.Field(0)
-	}
-	if isUnset(v) || s.nullable && isNil(v) {
+	if v = s.unwrapped(v); s.nullable && isNil(v) {
 		return e.raw("null")
 	}
-	if v = reflect.Indirect(v); isUnset(v) {
-		return e.raw("null")
+	if v.Kind() == reflect.Pointer && !v.IsNil() {
+		v = v.Elem()
 	}
-	switch s = s.resolved(); {
+	switch s = s.resolved(); v.Kind() {
+	case reflect.String:
+		if s.kind == enumKind && json.Valid([]byte(v.String())) {
+			return e.raw(v.String())
+		}
+		e.out = appendString(e.out, v.String())
+	case reflect.Bool:
+		e.out = strconv.AppendBool(e.out, v.Bool())
+	case reflect.Int64:
+		e.out = strconv.AppendInt(e.out, v.Int(), 10)
+	case reflect.Float64:
+		if math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0) {
+			return e.plain(v.Float())
+		}
+		e.out = appendFloat(e.out, v.Float())
+	default:
+		return e.composite(s, v)
+	}
+	return nil
+}
+
+func (e *encoder) composite(s *Shape, v reflect.Value) error {
+	switch {
+	case isUnset(v):
+		return e.raw("null")
+	case s.kind == objectKind:
+		return e.object(s, v)
 	case s.kind == arrayKind:
 		return e.array(v.Len(), func(i int) error { return e.value(s.inner, v.Index(i)) })
 	case s.kind == tupleKind:
 		return e.array(len(s.items), func(i int) error { return e.value(s.items[i], v.Field(i)) })
-	case s.kind == objectKind:
-		return e.object(s, v)
 	case s.kind == unionKind:
 		return e.union(s, v.Elem())
-	case v.Kind() == reflect.Bool:
-		return e.plain(v.Bool())
-	case v.Kind() == reflect.Int64:
-		return e.plain(v.Int())
-	case v.Kind() == reflect.Float64:
-		return e.float(v.Float())
-	case s.kind == enumKind && json.Valid([]byte(v.String())):
-		return e.raw(v.String())
-	case v.Kind() == reflect.String:
-		return e.plain(v.String())
 	}
 	return e.plain(v.Interface())
 }
@@ -65,107 +90,94 @@ func isNil(v reflect.Value) bool {
 }
 
 func (e *encoder) raw(text string) error {
-	_, err := e.out.WriteString(text)
-	return err
+	e.out = append(e.out, text...)
+	return nil
 }
 
+// plain leaves a value that has no shape to encoding/json.
 func (e *encoder) plain(value any) error {
-	out := json.NewEncoder(&e.out)
+	buffer := bytes.NewBuffer(e.out)
+	out := json.NewEncoder(buffer)
 	out.SetEscapeHTML(false)
 	if err := out.Encode(value); err != nil {
 		return e.path.refusal("json", fmt.Sprintf("cannot be written as JSON: %v", err))
 	}
-	e.out.Truncate(e.out.Len() - len("\n"))
+	e.out = buffer.Bytes()[:buffer.Len()-len("\n")]
 	return nil
 }
 
-// quote returns the JSON text of a string, which cannot fail.
-func quote(text string) string {
-	var e encoder
-	_ = e.plain(text)
-	return e.out.String()
-}
-
-func (e *encoder) float(value float64) error {
-	// encoding/json would pad it with zeros into an integer, which is read as exactly that.
-	if math.Abs(value) > 1<<53 && !math.IsInf(value, 0) {
-		return e.raw(strconv.FormatFloat(value, 'e', -1, 64))
-	}
-	return e.plain(value)
-}
-
 func (e *encoder) array(length int, item func(int) error) error {
-	e.out.WriteByte('[')
+	e.out = append(e.out, '[')
 	for i := range length {
-		if i > 0 {
-			e.out.WriteByte(',')
-		}
 		e.path.push(atIndex(i))
 		if err := item(i); err != nil {
 			return err
 		}
 		e.path.pop()
+		e.out = append(e.out, ',')
 	}
-	return e.raw("]")
+	e.out = appendClose(e.out, ']')
+	return nil
 }
 
-func (e *encoder) object(s *Shape, v reflect.Value) error {
-	e.out.WriteByte('{')
-	start := e.out.Len()
-	entry := func(key string, value func() error) error {
-		if e.out.Len() > start {
-			e.out.WriteByte(',')
-		}
-		e.out.WriteString(quote(key) + ":")
-		e.path.push(atKey(key))
-		defer e.path.pop()
-		return value()
-	}
+func (e *encoder) object(s *Shape, object reflect.Value) error {
+	e.out = append(e.out, '{')
 	for i := range s.fields {
-		if write := e.field(&s.fields[i], v); write != nil {
-			if err := entry(s.fields[i].name, write); err != nil {
+		field := &s.fields[i]
+		if field.isTag {
+			e.out = append(e.out, field.prefix...)
+			e.out = append(e.out, field.shape.values.texts[0]...)
+			e.out = append(e.out, ',')
+		} else if v, isSet := field.valueIn(object); isSet {
+			e.out = append(e.out, field.prefix...)
+			if err := e.entry(field.name, field.shape, v); err != nil {
 				return err
 			}
 		}
 	}
 	if s.inner != nil {
-		keys := others(v).MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-		for _, key := range keys {
-			if err := entry(key.String(), func() error { return e.other(s, key, others(v)) }); err != nil {
-				return err
-			}
+		if err := e.others(s, others(object)); err != nil {
+			return err
 		}
 	}
-	return e.raw("}")
+	e.out = appendClose(e.out, '}')
+	return nil
 }
 
-// field returns what writes a field of object, or nil to leave it out.
-func (e *encoder) field(field *Field, object reflect.Value) func() error {
-	if field.isTag {
-		return func() error { return e.raw(field.shape.values.texts[0]) }
+func (e *encoder) entry(key string, s *Shape, v reflect.Value) error {
+	e.path.push(atKey(key))
+	err := e.value(s, v)
+	e.path.pop()
+	e.out = append(e.out, ',')
+	return err
+}
+
+// valueIn returns the field's value in object, and reports whether it is to be written.
+func (f *Field) valueIn(object reflect.Value) (v reflect.Value, isSet bool) {
+	switch v = object.Field(f.index); {
+	case isPatch(f, v):
+		return v.Field(patchValue), !v.IsZero()
+	case !f.required:
+		return v, !isNil(v)
 	}
-	v := object.Field(field.index)
-	switch {
-	case isPatch(field, v):
-		if v.IsZero() {
-			return nil
+	// Of one that was not set, whoever checks the object will say so.
+	return v, !isUnset(v) || f.shape.nullable || f.shape.resolved().kind == anyKind
+}
+
+func (e *encoder) others(s *Shape, entries reflect.Value) error {
+	keys := entries.MapKeys()
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range keys {
+		if s.byName[key.String()] != nil {
+			e.path.push(atKey(key.String()))
+			return e.path.refusal("json", "cannot be written as JSON: AdditionalProperties has a field's key")
 		}
-		v = v.Field(patchValue)
-	case !field.required && isNil(v):
-		return nil
-	case isUnset(v) && !field.shape.nullable && field.shape.resolved().kind != anyKind:
-		// It was not set, and whoever checks it will say so.
-		return nil
+		e.out = append(appendString(e.out, key.String()), ':')
+		if err := e.entry(key.String(), s.inner, entries.MapIndex(key)); err != nil {
+			return err
+		}
 	}
-	return func() error { return e.value(field.shape, v) }
-}
-
-func (e *encoder) other(s *Shape, key, entries reflect.Value) error {
-	if s.byName[key.String()] != nil {
-		return e.path.refusal("json", "cannot be written as JSON: AdditionalProperties has a field's key")
-	}
-	return e.value(s.inner, entries.MapIndex(key))
+	return nil
 }
 
 // union writes v, which is a member or a pointer to one.
@@ -174,9 +186,9 @@ func (e *encoder) union(s *Shape, v reflect.Value) error {
 		return e.raw("null")
 	}
 	v = reflect.Indirect(v)
-	for _, member := range s.members {
-		if member.goType == v.Type() {
-			return e.value(member.shape, v)
+	for i := range s.members {
+		if s.members[i].goType == v.Type() {
+			return e.value(s.members[i].shape, v)
 		}
 	}
 	return e.path.refusal("type", fmt.Sprintf("%v is no member of the union", v.Type()))

@@ -3,6 +3,8 @@
 package shape
 
 import (
+	"cmp"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -11,7 +13,9 @@ import (
 // A number is exact when it was written as an integer of up to 128 bits, and is otherwise the
 // nearest double.
 type number struct {
-	*big.Rat
+	float float64
+	// large is set for an exact number that is too large for float to be sure to hold it.
+	large   *big.Int
 	isExact bool
 }
 
@@ -21,6 +25,8 @@ const (
 	exactLength = 40
 	// maxWholeDigits is the most digits before the point that Rust's and Python's parsers read.
 	maxWholeDigits = 4300
+	// safeLimit is the size below which a double holds every integer.
+	safeLimit = 1 << 53
 )
 
 // parseNumber reads a JSON number, unless it is outside the range of a double.
@@ -30,12 +36,17 @@ func parseNumber(text string) (number, bool) {
 		return number{}, false
 	}
 	// Longer texts cannot be exact, and big.Int reads them in quadratic time.
-	if len(text) <= exactLength {
-		if whole, ok := new(big.Int).SetString(text, 10); ok && whole.BitLen() <= exactBits {
-			return number{Rat: new(big.Rat).SetInt(whole), isExact: true}, true
+	n := number{isExact: len(text) <= exactLength && !strings.ContainsAny(text, ".eE")}
+	// Negative zero is zero.
+	if float != 0 {
+		n.float = float
+	}
+	if n.isExact && !n.isSafe() {
+		if n.large, _ = new(big.Int).SetString(text, 10); n.large.BitLen() > exactBits {
+			n.large, n.isExact = nil, false
 		}
 	}
-	return number{Rat: new(big.Rat).SetFloat64(float)}, true
+	return n, true
 }
 
 // normalized moves the point of a long number to before its first digit that is not zero. strconv
@@ -54,32 +65,57 @@ func normalized(text string) string {
 	return text[:len(text)-len(unsigned)] + "0." + digits + "e" + strconv.FormatInt(exponent, 10)
 }
 
-// wholeDigits counts a number's digits before its point or exponent.
-func wholeDigits(text string) int {
-	unsigned := strings.TrimPrefix(text, "-")
-	if end := strings.IndexAny(unsigned, ".eE"); end >= 0 {
-		return end
-	}
-	return len(unsigned)
+func (n number) isSafe() bool {
+	return math.Abs(n.float) < safeLimit
 }
 
-func (n number) float() float64 {
-	float, _ := n.Float64()
-	return float
+func (n number) isInteger() bool {
+	return n.float == math.Trunc(n.float)
+}
+
+func (n number) fitsInt64() bool {
+	if n.large != nil {
+		return n.large.IsInt64()
+	}
+	return -(1<<63) <= n.float && n.float < 1<<63
+}
+
+func (n number) int64() int64 {
+	if n.large != nil {
+		return n.large.Int64()
+	}
+	return int64(n.float)
+}
+
+func (n number) rat() *big.Rat {
+	if n.large != nil {
+		return new(big.Rat).SetInt(n.large)
+	}
+	return new(big.Rat).SetFloat64(n.float)
+}
+
+func (n number) compare(other number) int {
+	if n.float == other.float && !n.isSafe() {
+		return n.rat().Cmp(other.rat())
+	}
+	return cmp.Compare(n.float, other.float)
 }
 
 // isMultipleOf divides by a fraction as the decimals that both print as, so 0.01 divides 19.99.
 func (n number) isMultipleOf(divisor number) bool {
-	if divisor.IsInt() {
-		return new(big.Rat).Quo(n.Rat, divisor.Rat).IsInt()
+	switch {
+	case !divisor.isInteger():
+		return new(big.Rat).Quo(n.decimal(), divisor.decimal()).IsInt()
+	case n.isSafe() && divisor.isSafe():
+		return math.Mod(n.float, divisor.float) == 0
 	}
-	return new(big.Rat).Quo(n.decimal(), divisor.decimal()).IsInt()
+	return new(big.Rat).Quo(n.rat(), divisor.rat()).IsInt()
 }
 
 func (n number) decimal() *big.Rat {
 	if n.isExact {
-		return n.Rat
+		return n.rat()
 	}
-	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(n.float(), 'e', -1, 64))
+	decimal, _ := new(big.Rat).SetString(strconv.FormatFloat(n.float, 'e', -1, 64))
 	return decimal
 }

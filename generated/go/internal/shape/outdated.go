@@ -75,7 +75,7 @@ func (u *Uses) Update(names Outdated, data []byte) ([]byte, error) {
 	if len(names.Input) == 0 {
 		return data, nil
 	}
-	root, err := parse(data)
+	root, err := parse(string(data))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (u *Uses) Update(names Outdated, data []byte) ([]byte, error) {
 	if len(u.Repairs) == before || u.conflict != nil {
 		return data, u.conflict
 	}
-	return json.Marshal(root.toAny(asWritten))
+	return root.appendJSON(nil), nil
 }
 
 func (u *Uses) value(indices []int, n *node) {

@@ -90,7 +90,7 @@ func (c *checker) choose(s *Shape, n *node) chosen {
 	default:
 		result = c.first(s.members, n)
 	}
-	c.chosen[key] = result
+	remember(&c.chosen, key, result)
 	return result
 }
 
@@ -109,6 +109,19 @@ func (s *Shape) tagged(tag *node) *Member {
 		}
 	}
 	return nil
+}
+
+// onlyMemberOf returns the member that may accept a value of this type, unless there are several.
+func (s *Shape) onlyMemberOf(typ jsonType) (member *Member) {
+	for i := range s.members {
+		if s.members[i].shape.types()&typ != 0 {
+			if member != nil {
+				return nil
+			}
+			member = &s.members[i]
+		}
+	}
+	return member
 }
 
 func (c *checker) first(members []Member, n *node) (result chosen) {

@@ -22,6 +22,7 @@ const shownFaults = 10
 
 type parsers struct {
 	input, output func(name string, data []byte) (any, error)
+	dropNulls     func(name string, data []byte) []byte
 }
 
 type issue struct {
@@ -39,6 +40,8 @@ type call struct {
 	Ignores bool    `json:"ignores"`
 	Issues  []issue `json:"issues,omitempty"`
 	Omitted int     `json:"omitted,omitempty"`
+
+	WithoutNulls string `json:"without_nulls,omitempty"`
 }
 
 func main() {
@@ -79,6 +82,8 @@ func replayLine(set string, line []byte, sent *bytes.Buffer) error {
 	parse := sets[set].input
 	if c.Side == "output" {
 		parse = sets[set].output
+	} else if err := compareNulls(c, sets[set].dropNulls(c.Name, []byte(c.JSON))); err != nil {
+		return err
 	}
 	value, err := parse(c.Name, []byte(c.JSON))
 	switch {
@@ -111,6 +116,24 @@ func replayLine(set string, line []byte, sent *bytes.Buffer) error {
 	}
 	c.JSON = string(text)
 	return json.NewEncoder(sent).Encode(c)
+}
+
+// compareNulls holds the arguments that are left without strict mode's nulls to Rust's.
+func compareNulls(c call, left []byte) error {
+	var ours, theirs any
+	switch text := strings.TrimSpace(c.JSON); {
+	case c.WithoutNulls != "":
+		if errors.Join(json.Unmarshal(left, &ours), json.Unmarshal([]byte(c.WithoutNulls), &theirs)) == nil && reflect.DeepEqual(ours, theirs) {
+			return nil
+		}
+	case text == "null" || text == "":
+		if string(left) == "{}" {
+			return nil
+		}
+	case string(left) == c.JSON:
+		return nil
+	}
+	return fmt.Errorf("without its nulls, it is %s", left)
 }
 
 var longInteger = regexp.MustCompile(`\d{16,}`)

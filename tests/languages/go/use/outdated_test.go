@@ -101,3 +101,13 @@ func TestAnErrorArrivesInItsType(t *testing.T) {
 	equal(t, as[*toolspec.ToolError](t, caught(invalid)), invalid)
 	equal(t, as[*toolspec.ToolError](t, caught(&toolspec.ToolError{Data: t.Name})).Code, "internal")
 }
+
+func TestOnlyAServedToolKeepsItsOldNames(t *testing.T) {
+	server := newServer()
+	check(t, toolsmcp.RegisterWith(server, echo{}, toolsmcp.Options{Only: []string{"find"}, NullIsAbsent: true}))
+	session := inMemory(t, server)
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "search", Arguments: json.RawMessage(`{"where":{"query":null}}`)})
+	check(t, err)
+	equal(t, result.Content, toolsmcp.Text(`{"filter":{}}`))
+	equal(t, strings.Contains(officialCaller(t, session)("forward", `{}`), `unknown tool "forward"`), true)
+}

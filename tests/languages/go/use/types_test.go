@@ -126,3 +126,42 @@ func TestAPatternThatBacktracksIsStopped(t *testing.T) {
 	refused := message(traps.PatternsArgs{Linear: toolspec.Ptr(strings.Repeat("a", 100_000) + "!")})
 	equal(t, strings.HasPrefix(refused, "must match the pattern"), true)
 }
+
+func TestOnlyAToolsInputIsReadFromNull(t *testing.T) {
+	equal(t, read[types.QueryArgs](t, `null`), types.QueryArgs{})
+	equal(t, paths(t, json.Unmarshal([]byte(`null`), new(types.UpdateArgs))), []string{"$.due"})
+	equal(t, paths(t, json.Unmarshal([]byte(`null`), new(types.Paging))), []string{"$"})
+}
+
+func TestANameFromTheSpecsGoesBeforeAFunctionOfThePackage(t *testing.T) {
+	equal(t, traps.DefinitionsJSON, "json")
+}
+
+func TestOfARepeatedKeyTheLastWins(t *testing.T) {
+	args := read[types.QueryArgs](t, `{"pageSize":0,"where":{"op":"eq","of":{"op":"eq","field":"a","value":1},"op":"not"},"pageSize":1}`)
+	equal(t, sent(t, args), `{"pageSize":1,"where":{"op":"not","of":{"op":"eq","field":"a","value":1}}}`)
+	equal(t, sent(t, read[types.CollectionsArgs](t, `{"labels":{"a":"1","b":"2","a":"3"}}`)), `{"labels":{"a":"3","b":"2"}}`)
+}
+
+func TestTagsMayComeLastAtEveryLevel(t *testing.T) {
+	nested := func(depth int) []byte {
+		return []byte(strings.Repeat(`{"of":`, depth-1) + `{"field":"a","value":1,"op":"eq"}` + strings.Repeat(`,"op":"not"}`, depth-1))
+	}
+	filter, err := types.ParseFilter(nested(120))
+	check(t, err)
+	equal(t, strings.Count(sent(t, filter), `"not"`), 119)
+	_, err = types.ParseFilter(nested(121))
+	equal(t, as[*toolspec.Refusal](t, err).Issues[0].Code, "depth")
+}
+
+func TestScalarsAreWrittenAndReadAsByEncodingJSON(t *testing.T) {
+	for _, text := range []string{"", "\"\\/\b\f\n\r\t\x00\x1f\x7f", "<é\u2028\u2029\ufffd😀>", "\xff\xc3"} {
+		written := sent(t, types.FilterEq{Field: text})
+		equal(t, written, `{"op":"eq","field":`+sent(t, text)+`,"value":null}`)
+		equal(t, read[types.FilterEq](t, written).Field, read[string](t, sent(t, text)))
+	}
+	equal(t, read[types.FilterEq](t, `{"op":"\u0065q","fi\u0065ld":"\ud83d\uDE00\/","value":0}`).Field, "😀/")
+	for _, number := range []float64{0, -1.5, 1e-6, 1e-7, 1e-10, 5e-324, 1 << 53, 1e300} {
+		equal(t, sent(t, types.NumbersArgs{Price: &number}), `{"price":`+sent(t, number)+`}`)
+	}
+}

@@ -14,6 +14,7 @@ types:
   Tool: { properties: { issue: Issue } }
   Issue: { type: array, items: boolean }
   Client: { type: object, additionalProperties: Integer }
+  Definitions: { enum: [json] }
 tools:
   models:
     description: '"Types named like the generated code''s own, in a description that ends with a quote"'

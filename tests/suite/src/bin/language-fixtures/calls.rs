@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use toolspec_codegen::model::sample::{Effort, Sampler};
 use toolspec_codegen::model::{Model, Side, Tool};
+use toolspec_core::dialect::drop_nulls;
 use toolspec_core::table::SharedShape;
 use toolspec_core::{Refusal, completed, repair};
 
@@ -73,10 +74,14 @@ impl<'a> Target<'a> {
                 let repaired = repaired.flatten().map(|(json, repairs)| {
                     json!({ "json": String::from_utf8_lossy(&json), "repairs": repairs })
                 });
+                let without_nulls = (self.side == Side::Input)
+                    .then(|| self.shape.with(|it| drop_nulls(it, json.as_bytes())));
+                let without_nulls = without_nulls.flatten();
                 json!({
                     "name": name, "side": side, "json": json, "ok": false,
                     "issues": issues, "omitted": refusal.omitted(), "text": refusal.to_string(),
                     "repaired": repaired,
+                    "without_nulls": without_nulls.as_deref().map(String::from_utf8_lossy),
                 })
             }
         }

@@ -21,6 +21,8 @@ type checker struct {
 	chosen map[occasion]chosen
 	// backtracked is the time spent on patterns that backtrack.
 	backtracked time.Duration
+	// matched has the results of those patterns, so that a second pass spends none of it again.
+	matched map[matchKey]matchResult
 }
 
 // Verdicts are ordered from the best to the worst.
@@ -56,12 +58,20 @@ type walk struct {
 }
 
 func newChecker(side side) *checker {
-	return &checker{side: side, chosen: map[occasion]chosen{}}
+	return &checker{side: side}
 }
 
-// read parses and checks data.
-func (c *checker) read(s *Shape, data []byte) (*node, error) {
-	root, err := parse(data)
+// remember makes the map on first use, since most values never need one.
+func remember[K comparable, V any](memory *map[K]V, key K, value V) {
+	if *memory == nil {
+		*memory = map[K]V{}
+	}
+	(*memory)[key] = value
+}
+
+// check parses text and walks all of it.
+func (c *checker) check(s *Shape, text string) (*node, error) {
+	root, err := parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -89,12 +99,16 @@ func (w *walk) value(outer *Shape, n *node) {
 		return
 	}
 	if w.structure(outer, n) {
-		for s := outer; !w.isDone(); s = s.inner {
-			for _, rule := range s.rules {
-				rule(w, n)
-			}
-			if s.kind != refKind {
-				break
+		w.rules(outer, n)
+	}
+}
+
+// rules applies those of s, and of each shape that it refers to.
+func (w *walk) rules(s *Shape, n *node) {
+	for ; s != nil; s = s.referred() {
+		for _, rule := range s.rules {
+			if rule.types&n.typ != 0 && !w.isDone() {
+				rule.check(w, n)
 			}
 		}
 	}
@@ -107,10 +121,10 @@ func (w *walk) structure(outer *Shape, n *node) bool {
 		return s.open && n.typ == stringType || w.among(&s.values, s.open, n)
 	case s.kind == unionKind:
 		w.union(s, n)
-	case s.types()&n.typ == 0, s.kind == integerKind && !n.number.IsInt():
+	case s.types()&n.typ == 0, s.kind == integerKind && !n.number.isInteger():
 		w.refuse("type", func() string { return wrongType(outer, n) })
 		return false
-	case s.kind == integerKind && !n.number.Num().IsInt64():
+	case s.kind == integerKind && !n.number.fitsInt64():
 		w.record(excepted, "type", func() string {
 			return "must be an integer that fits in 64 signed bits, got " + echo(n)
 		})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 type jsonType uint8
@@ -20,12 +21,18 @@ const (
 	everyType = ^jsonType(0)
 )
 
+func (t jsonType) isContainer() bool {
+	return t&(arrayType|objectType) != 0
+}
+
 // A node is a parsed value.
 type node struct {
 	typ jsonType
 	// text is a string's value, and the JSON text of null, a boolean or a number.
 	text   string
 	number number
+	// length counts items or keys. It is all that a reader keeps of an array or an object.
+	length int
 	items  []*node
 	// keys are in the order that they first came in.
 	keys    []string
@@ -40,7 +47,7 @@ func (n *node) toAny(number func(*node) any) any {
 	case numberType:
 		return number(n)
 	case stringType:
-		return n.text
+		return strings.Clone(n.text)
 	case arrayType:
 		items := make([]any, len(n.items))
 		for i, item := range n.items {
@@ -58,7 +65,28 @@ func (n *node) toAny(number func(*node) any) any {
 }
 
 func asWritten(n *node) any {
-	return json.Number(n.text)
+	return json.Number(strings.Clone(n.text))
+}
+
+// appendJSON writes the value with its keys in their order, and its numbers as they were written.
+func (n *node) appendJSON(out []byte) []byte {
+	switch n.typ {
+	case stringType:
+		return appendString(out, n.text)
+	case arrayType:
+		out = append(out, '[')
+		for _, item := range n.items {
+			out = append(item.appendJSON(out), ',')
+		}
+		return appendClose(out, ']')
+	case objectType:
+		out = append(out, '{')
+		for _, key := range n.keys {
+			out = append(n.entries[key].appendJSON(append(appendString(out, key), ':')), ',')
+		}
+		return appendClose(out, '}')
+	}
+	return append(out, n.text...)
 }
 
 // identity returns a text that two values share exactly when JSON Schema calls them equal.
@@ -69,7 +97,11 @@ func (n *node) identity() string {
 func (n *node) appendIdentity(out []byte) []byte {
 	switch n.typ {
 	case numberType:
-		out = append(out, n.number.RatString()...)
+		if n.number.isSafe() {
+			out = strconv.AppendFloat(out, n.number.float, 'g', -1, 64)
+		} else {
+			out = append(out, n.number.rat().RatString()...)
+		}
 	case stringType:
 		out = strconv.AppendQuote(out, n.text)
 	case arrayType:
@@ -92,7 +124,8 @@ func (n *node) appendIdentity(out []byte) []byte {
 type literals struct {
 	texts []string
 	types jsonType
-	index map[string]int
+	// strings has the place in texts of each string, and others that of each other value's identity.
+	strings, others map[string]int
 }
 
 func parseLiterals(texts []string) literals {
@@ -104,20 +137,25 @@ func parseLiterals(texts []string) literals {
 }
 
 func (l *literals) add(value *node, text string) {
-	if l.index == nil {
-		l.index = map[string]int{}
+	if value.typ == stringType {
+		remember(&l.strings, value.text, len(l.texts))
+	} else {
+		remember(&l.others, value.identity(), len(l.texts))
 	}
-	l.index[value.identity()] = len(l.texts)
 	l.texts = append(l.texts, text)
 	l.types |= value.typ
 }
 
 // find returns the text of the literal that equals n.
 func (l *literals) find(n *node) (text string, ok bool) {
-	if l.types&n.typ != 0 {
-		if at, ok := l.index[n.identity()]; ok {
-			return l.texts[at], true
-		}
+	var at int
+	if n.typ == stringType {
+		at, ok = l.strings[n.text]
+	} else if l.types&n.typ != 0 {
+		at, ok = l.others[n.identity()]
 	}
-	return "", false
+	if !ok {
+		return "", false
+	}
+	return l.texts[at], true
 }

@@ -40,15 +40,25 @@ func (s *Shape) Matches(pattern Pattern) *Shape {
 	})
 }
 
+type matchKey struct{ source, text string }
+
+type matchResult struct{ matches, known bool }
+
 func (c *checker) match(pattern Pattern, text string) (matches, known bool) {
-	if pattern.backtracks {
-		if c.backtracked > maxBacktracking {
-			return false, false
-		}
-		defer func(start time.Time) { c.backtracked += time.Since(start) }(time.Now())
+	if !pattern.backtracks {
+		matches, err := pattern.match(text)
+		return matches, err == nil
 	}
-	matches, err := pattern.match(text)
-	return matches, err == nil
+	key := matchKey{pattern.source, text}
+	result, isRepeated := c.matched[key]
+	if !isRepeated && c.backtracked <= maxBacktracking {
+		start := time.Now()
+		matches, err := pattern.match(text)
+		c.backtracked += time.Since(start)
+		result = matchResult{matches, err == nil}
+		remember(&c.matched, key, result)
+	}
+	return result.matches, result.known
 }
 
 func (w *walk) stepLimit() {

@@ -2,19 +2,39 @@ package shape
 
 import (
 	"fmt"
+	"slices"
 	"unicode/utf8"
 )
 
 // A rule is a constraint. As in JSON Schema, it has no say on values of other types than its own.
-type rule func(w *walk, n *node)
+type rule struct {
+	types jsonType
+	check func(w *walk, n *node)
+	// needsTree reports that it looks at more of an array or an object than its length.
+	needsTree bool
+}
 
-func (s *Shape) with(types jsonType, check rule) *Shape {
-	s.rules = append(s.rules, func(w *walk, n *node) {
-		if n.typ&types != 0 && !w.isDone() {
-			check(w, n)
-		}
-	})
+func (s *Shape) with(types jsonType, check func(w *walk, n *node)) *Shape {
+	s.rules = append(s.rules, rule{types, check, types.isContainer()})
 	return s
+}
+
+func (s *Shape) withSize(types jsonType, check func(w *walk, n *node)) *Shape {
+	s.rules = append(s.rules, rule{types, check, false})
+	return s
+}
+
+func (s *Shape) hasRules() bool {
+	return s != nil && (len(s.rules) > 0 || s.referred().hasRules())
+}
+
+func (s *Shape) needsTree() bool {
+	return s != nil && (slices.ContainsFunc(s.rules, func(r rule) bool { return r.needsTree }) || s.referred().needsTree())
+}
+
+// allows reports whether an array or an object may have this many items or keys.
+func (s *Shape) allows(size int) bool {
+	return s == nil || (s.maxSize == nil || uint64(size) <= *s.maxSize) && s.referred().allows(size)
 }
 
 // MinLength is the keyword minLength, which counts code points.
@@ -36,7 +56,7 @@ func (s *Shape) MinProperties(n uint64) *Shape { return s.atLeast("minProperties
 func (s *Shape) MaxProperties(n uint64) *Shape { return s.atMost("maxProperties", objectType, n) }
 
 func (s *Shape) atLeast(code string, typ jsonType, least uint64) *Shape {
-	return s.with(typ, func(w *walk, n *node) {
+	return s.withSize(typ, func(w *walk, n *node) {
 		if size, unit := n.size(); uint64(size) < least {
 			w.refuse(code, func() string { return mustHave("at least", least, unit, size) })
 		}
@@ -44,7 +64,10 @@ func (s *Shape) atLeast(code string, typ jsonType, least uint64) *Shape {
 }
 
 func (s *Shape) atMost(code string, typ jsonType, most uint64) *Shape {
-	return s.with(typ, func(w *walk, n *node) {
+	if typ.isContainer() {
+		s.maxSize = &most
+	}
+	return s.withSize(typ, func(w *walk, n *node) {
 		if size, unit := n.size(); uint64(size) > most {
 			w.refuse(code, func() string { return mustHave("at most", most, unit, size) })
 		}
@@ -56,29 +79,29 @@ func (n *node) size() (size int, unit string) {
 	case stringType:
 		return utf8.RuneCountInString(n.text), "character"
 	case arrayType:
-		return len(n.items), "item"
+		return n.length, "item"
 	}
-	return len(n.keys), "key"
+	return n.length, "key"
 }
 
 // Minimum is the keyword minimum. Like the other bounds, it takes JSON text, which is exact.
 func (s *Shape) Minimum(bound string) *Shape {
-	return s.compare("minimum", "at least", bound, func(n, b number) bool { return n.Cmp(b.Rat) >= 0 })
+	return s.compare("minimum", "at least", bound, func(n, b number) bool { return n.compare(b) >= 0 })
 }
 
 // Maximum is the keyword maximum.
 func (s *Shape) Maximum(bound string) *Shape {
-	return s.compare("maximum", "at most", bound, func(n, b number) bool { return n.Cmp(b.Rat) <= 0 })
+	return s.compare("maximum", "at most", bound, func(n, b number) bool { return n.compare(b) <= 0 })
 }
 
 // ExclusiveMinimum is the keyword exclusiveMinimum.
 func (s *Shape) ExclusiveMinimum(bound string) *Shape {
-	return s.compare("exclusiveMinimum", "greater than", bound, func(n, b number) bool { return n.Cmp(b.Rat) > 0 })
+	return s.compare("exclusiveMinimum", "greater than", bound, func(n, b number) bool { return n.compare(b) > 0 })
 }
 
 // ExclusiveMaximum is the keyword exclusiveMaximum.
 func (s *Shape) ExclusiveMaximum(bound string) *Shape {
-	return s.compare("exclusiveMaximum", "less than", bound, func(n, b number) bool { return n.Cmp(b.Rat) < 0 })
+	return s.compare("exclusiveMaximum", "less than", bound, func(n, b number) bool { return n.compare(b) < 0 })
 }
 
 // MultipleOf is the keyword multipleOf.

@@ -3,7 +3,6 @@ package shape
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"strconv"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -13,15 +12,14 @@ import (
 // asRead gives the library a number as Rust's schema rules see it: exact if it was written as an
 // integer of up to 64 bits, and otherwise the nearest double.
 func asRead(n *node) any {
-	if n.number.isExact && (n.number.Num().IsInt64() || n.number.Num().IsUint64()) {
-		return json.Number(n.number.RatString())
+	if n.number.isExact && (n.number.fitsInt64() || n.number.large.IsUint64()) {
+		return json.Number(n.number.rat().RatString())
 	}
-	float := n.number.float()
-	if math.Abs(float) < 1<<53 {
-		return float
+	if n.number.isSafe() {
+		return n.number.float
 	}
 	// The library compares the decimal that a double prints as, which here may be another integer.
-	return json.Number(strconv.FormatFloat(float, 'f', 1, 64))
+	return json.Number(strconv.FormatFloat(n.number.float, 'f', 1, 64))
 }
 
 // replaceMultipleOf makes the library divide as the other rules do.
@@ -45,7 +43,7 @@ type multipleOf struct{ divisor number }
 
 func (m multipleOf) Validate(ctx *jsonschema.ValidatorContext, value any) {
 	if n, ok := numberOf(value); ok && !n.isMultipleOf(m.divisor) {
-		ctx.AddError(&fault.MultipleOf{Got: n.Rat, Want: m.divisor.Rat})
+		ctx.AddError(&fault.MultipleOf{Got: n.rat(), Want: m.divisor.rat()})
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package shape checks JSON against a description of a type, and moves it to and from Go values.
 //
-// Text is parsed once into a tree, which is checked and then copied into the Go value. That keeps
-// the cost linear for recursive types, and encoding/json's leniency out of the verdict.
+// A reader checks text as it stores it in the Go value. Where it stops, the text is parsed into a
+// tree, and a walk of that gives the verdict and finds every problem. Both run the same rules.
+// encoding/json is too lenient to have a part in either.
 package shape
 
 import "reflect"
@@ -12,6 +13,8 @@ type Shape struct {
 	kind     kind
 	nullable bool
 	rules    []rule
+	// maxSize repeats maxItems or maxProperties, so that a reader can stop before it stores more.
+	maxSize *uint64
 
 	// wrapped reports that the Go value is the one field of a struct.
 	wrapped bool
@@ -131,7 +134,10 @@ type Field struct {
 	required bool
 	// isTag reports that the field has one value, and so no place in the Go struct.
 	isTag bool
-	index int
+	// position is its place among the object's fields, and index its place in the Go struct.
+	position, index int
+	// prefix is the JSON text of its key and the colon.
+	prefix string
 }
 
 // Required is a field that must be present.
@@ -154,7 +160,8 @@ func Object(fields ...Field) *Shape {
 	shape := &Shape{kind: objectKind, fields: fields, byName: make(map[string]*Field, len(fields))}
 	index := 0
 	for i := range fields {
-		fields[i].index = index
+		fields[i].position, fields[i].index = i, index
+		fields[i].prefix = quote(fields[i].name) + ":"
 		shape.byName[fields[i].name] = &fields[i]
 		if !fields[i].isTag {
 			index++
@@ -181,6 +188,30 @@ func (s *Shape) resolved() *Shape {
 		s = s.inner
 	}
 	return s
+}
+
+// referred returns the shape that s refers to, if it is a reference.
+func (s *Shape) referred() *Shape {
+	if s.kind == refKind {
+		return s.inner
+	}
+	return nil
+}
+
+// field returns the field called key, if there is one. It is most often at the position given.
+func (s *Shape) field(key string, position int) *Field {
+	if position < len(s.fields) && s.fields[position].name == key {
+		return &s.fields[position]
+	}
+	return s.byName[key]
+}
+
+// unwrapped returns the part of the Go value v that holds the JSON value.
+func (s *Shape) unwrapped(v reflect.Value) reflect.Value {
+	if s.wrapped {
+		return v.Field(0)
+	}
+	return v
 }
 
 // others returns the map that holds the keys of object that are not fields.
