@@ -77,6 +77,8 @@ pub struct Member {
 pub struct Uses<'a> {
     /// The old names that were replaced.
     pub repairs: Vec<Repair>,
+    /// The old names of fields that it has, as the spec spells them.
+    pub renamed: BTreeSet<&'a str>,
     /// The deprecated fields that it has.
     pub deprecated: BTreeSet<&'a str>,
     /// Set if it has one field under two names.
@@ -170,12 +172,14 @@ impl<'a> Walk<'a, '_> {
         found.into_iter().map(|index| &self.parts[index]).collect()
     }
 
-    fn rename(&mut self, parts: &[&Part], entries: &mut IndexMap<String, Node>) {
+    fn rename(&mut self, parts: &[&'a Part], entries: &mut IndexMap<String, Node>) {
         for index in 0..entries.len() {
             let (key, _) = entries.get_index(index).expect("no entry is removed");
-            let Some(current) = parts.iter().find_map(|part| part.renamed.get(key)) else {
+            let renamed = parts.iter().find_map(|it| it.renamed.get_key_value(key));
+            let Some((key, current)) = renamed else {
                 continue;
             };
+            self.uses.renamed.insert(key);
             let (old, shown) = (Step::Key(key.clone()), excerpt::string(current));
             let path = || [&self.path[..], &[old]].concat();
             if entries.replace_index(index, current.clone()).is_err() {

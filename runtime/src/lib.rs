@@ -24,7 +24,11 @@ pub use crate::refusal::{Issue, Refusal};
 #[cfg(feature = "oauth")]
 pub use crate::server::http::oauth::OAuth;
 #[cfg(feature = "http")]
-pub use crate::server::http::{options::HttpOptions, routes::HttpRoutes, service::HttpService};
+pub use crate::server::http::{
+    metrics::MetricsService, options::HttpOptions, routes::HttpRoutes, service::HttpService,
+};
+#[cfg(feature = "otel")]
+pub use crate::server::telemetry::export::TraceExport;
 #[cfg(feature = "server")]
 pub use crate::server::{
     Server,

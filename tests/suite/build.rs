@@ -13,9 +13,11 @@ fn main() -> io::Result<()> {
     compile("mixed", "specs/mixed");
     compile("library", "specs/library");
     compile("whole", "../cases/whole/specs");
-    gather("guide", &["handlers.md", "embedding.md"], |blocks| {
-        blocks.concat()
-    })?;
+    gather(
+        "guide",
+        &["handlers.md", "embedding.md", "monitoring.md"],
+        |blocks| blocks.concat(),
+    )?;
     gather("bindings_page", &["bindings.md"], |blocks| {
         blocks[blocks.len() - 1].to_owned()
     })?;

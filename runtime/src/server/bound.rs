@@ -14,6 +14,7 @@ use super::error::ToolError;
 use super::method::Method;
 use super::reply::Output;
 use super::tool::{Tool, ToolShape};
+use crate::refusal::Refusal;
 
 impl Tool {
     /// Has `binding` answer the tool's calls. The compiler's model has it, and its `services`.
@@ -68,7 +69,12 @@ impl Server {
             let message = format!("{name} has no binding, so there is no request to show.");
             return Err(ToolError::new("not_bound", message));
         };
-        let refusal = self.0.pipeline.normalize(tool, &mut arguments).refusal;
+        let refusal = self
+            .0
+            .pipeline
+            .normalize(tool, &mut arguments)
+            .refusal
+            .map(Refusal::new);
         let arguments = refusal.map_or_else(|| tool.0.input.checked(&arguments), Err);
         let arguments = arguments.map_err(ToolError::refused);
         let shown =
@@ -95,7 +101,7 @@ async fn answer(
 ) -> Result<Output, ToolError> {
     let server = cx.server().expect("every call is made through a server");
     let call = server.bound_call(output.is_some(), &arguments);
-    let answer = bound.send(&call).await?;
+    let answer = bound.send(&call, cx.operation()).await?;
     match output {
         Some(shape) => shape.with(|shape| bound.output(&call, &*answer, shape)),
         None => bound.content(&call, &*answer, is_resource),

@@ -27,6 +27,9 @@ use super::method::Method;
 use super::names::UnknownTool;
 use super::outcome::Outcome;
 use super::reply::{Output, Reply};
+use super::telemetry::Telemetry;
+use super::telemetry::call::CallRecord;
+use super::telemetry::envelope::Envelope;
 use super::tool::{Running, Tool};
 use super::{log, runtimes};
 use crate::refusal::Refusal;
@@ -56,6 +59,7 @@ pub(super) struct Pipeline {
     pub hooks: Vec<Hook>,
     /// One permit for each handler that may run.
     pub permits: Arc<Semaphore>,
+    pub telemetry: Arc<Telemetry>,
 }
 
 impl Pipeline {
@@ -66,10 +70,11 @@ impl Pipeline {
             ignore_keys: Vec::new(),
             hooks: Vec::new(),
             permits: Arc::new(Semaphore::new(max_calls)),
+            telemetry: Arc::default(),
         }
     }
 
-    /// Makes a call and logs it. Dropping the future cancels the call.
+    /// Makes a call, and logs and records it. Dropping the future cancels the call.
     ///
     /// The steps after normalizing are in [`Call::run`], because a hook decides whether they run.
     pub async fn call(
@@ -84,49 +89,81 @@ impl Pipeline {
         let name = tool.as_ref().ok().map(|tool| tool.name());
         let method = tool.as_ref().map_or(Method::CallTool, |tool| tool.0.method);
         let span = method.span(name);
+        let mut record = self.record(method, name, &cx);
+        if let Some(record) = &record {
+            cx.set_operation(record.operation());
+        }
         let steps = async {
             let tool = match tool {
                 Ok(tool) => tool,
                 Err(unknown) => return Outcome::failed(ToolError::unknown_tool(&unknown)),
             };
             // What a handler sends has come through no client.
-            let Normalized { repairs, refusal } = match cx.nesting() {
-                0 => self.normalize(tool, &mut arguments),
+            let Uses {
+                repairs, refusal, ..
+            } = match cx.nesting() {
+                0 => {
+                    let uses = self.normalize(tool, &mut arguments);
+                    if let Some(record) = &record {
+                        let is_deprecated =
+                            tool.0.outdated.as_ref().is_some_and(|it| it.deprecated);
+                        record.normalized(&uses, tool.0.called_as, is_deprecated);
+                    }
+                    uses
+                }
                 _ => {
                     convert_text(tool, &mut arguments);
-                    Normalized::default()
+                    Uses::default()
                 }
             };
             let call = Call {
                 pipeline: Arc::clone(self),
                 tool: tool.clone(),
                 arguments,
-                refusal,
+                refusal: refusal.map(Refusal::new),
                 cx: cx.clone(),
                 hooks_passed: 0,
                 is_nested: cx.nesting() > 0
                     || TURN.try_with(|held| Arc::ptr_eq(held, &self.permits)) == Ok(true),
             };
             let result = (call.run().await)
-                .map_err(|error| error.of_tool(tool.name()).of_kind(method.noun()).masked());
+                .map_err(|error| error.of_tool(tool.name()).of_kind(method.noun()));
             Outcome { result, repairs }
         };
-        let outcome = steps.instrument(span).await;
+        let mut outcome = steps.instrument(span).await;
+        // Before masking, which can drop a refusal's issues.
+        if let Some(record) = &mut record {
+            record.ended(outcome.result.as_ref().err());
+        }
+        outcome.result = outcome.result.map_err(ToolError::masked);
         log::call(method, name, &cx, started, &outcome);
         outcome
     }
 
+    /// Begins the record of a call, if there are metrics or traces.
+    pub fn record(
+        &self,
+        method: Method,
+        name: Option<&'static str>,
+        cx: &Context,
+    ) -> Option<CallRecord> {
+        let envelope = Envelope {
+            id: None,
+            resource_uri: None,
+            meta: cx.meta(),
+            http: cx.caller().http.as_deref(),
+        };
+        CallRecord::start(&self.telemetry, (method, name), envelope, cx.operation())
+    }
+
     /// Replaces old names in `arguments`, reads them in the client's dialect, and then repairs them
     /// if repair is on and they need it.
-    pub fn normalize(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Normalized {
-        let Some(outdated) = &tool.0.outdated else {
-            let repairs = self.repair(tool, arguments);
-            return Normalized {
-                repairs,
-                refusal: None,
-            };
-        };
+    pub fn normalize<'t>(&self, tool: &'t Tool, arguments: &mut Vec<u8>) -> Uses<'t> {
         let mut uses = Uses::default();
+        let Some(outdated) = &tool.0.outdated else {
+            uses.repairs = self.repair(tool, arguments);
+            return uses;
+        };
         uses.repairs
             .extend((tool.0.called_as).map(|old| tool_renamed(old, tool.name())));
         outdated.update(arguments, &mut uses);
@@ -138,10 +175,7 @@ impl Pipeline {
             uses.repairs.extend(self.repair(tool, arguments));
         }
         log::deprecated(tool.name(), outdated.deprecated, &uses.deprecated);
-        Normalized {
-            repairs: uses.repairs,
-            refusal: uses.refusal.map(Refusal::new),
-        }
+        uses
     }
 
     fn repair(&self, tool: &Tool, arguments: &mut Vec<u8>) -> Vec<Repair> {
@@ -164,14 +198,6 @@ impl Pipeline {
             Vec::new()
         })
     }
-}
-
-/// What normalizing made of a call's arguments.
-#[derive(Default)]
-pub(super) struct Normalized {
-    pub repairs: Vec<Repair>,
-    /// Set if they have one field under two names, which the checks of an open object would miss.
-    pub refusal: Option<Refusal>,
 }
 
 /// A call on its way to its handler, as a [hook](crate::Server::hook) sees it.

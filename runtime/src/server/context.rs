@@ -16,6 +16,7 @@ use super::identity::Identity;
 use super::request::HttpRequest;
 use super::request_state::StateSigner;
 use super::revision::Revision;
+use super::telemetry::operation::Operation;
 
 /// A handler's view of its call: who made it, whether it is still wanted, and the way back to the
 /// client. Clones belong to the same call.
@@ -33,6 +34,8 @@ struct Inner {
     attached: Mutex<Content>,
     /// Set when a server takes the call.
     server: OnceLock<Server>,
+    /// Set then too, if the server has metrics or traces.
+    operation: OnceLock<Arc<Operation>>,
     /// How many calls of [`Context::call`] led to this one.
     nesting: usize,
 }
@@ -48,6 +51,8 @@ pub(super) struct Caller {
     /// Present when a question would end the call, with the answers as its `requestState`.
     pub signer: Option<Arc<StateSigner>>,
     pub client: Option<Client>,
+    /// The request or the call that makes this call, for metrics and traces.
+    pub within: Option<Arc<Operation>>,
 }
 
 impl Context {
@@ -183,18 +188,19 @@ impl Context {
             interruption: OnceLock::new(),
             attached: Mutex::default(),
             server: OnceLock::new(),
+            operation: OnceLock::new(),
             nesting: 0,
         }))
     }
 
     /// The context of a new call by the same caller, which ends when this one does.
     pub(super) fn child(&self) -> Self {
-        Self::new(self.caller().clone(), self.0.cancel.child_token())
+        Self::new(self.caller_within(), self.0.cancel.child_token())
     }
 
     /// The same, for a call within this one's server.
     pub(super) fn nested(&self) -> Self {
-        self.copy(self.caller().clone(), self.nesting() + 1)
+        self.copy(self.caller_within(), self.nesting() + 1)
     }
 
     pub(super) fn nesting(&self) -> usize {
@@ -212,6 +218,15 @@ impl Context {
 
     pub(super) fn caller(&self) -> &Caller {
         &self.0.caller
+    }
+
+    pub(super) fn set_operation(&self, operation: &Arc<Operation>) {
+        self.0.operation.get_or_init(|| Arc::clone(operation));
+    }
+
+    /// The operation that work done with this context is a part of.
+    pub(super) fn operation(&self) -> Option<&Arc<Operation>> {
+        self.0.operation.get().or(self.caller().within.as_ref())
     }
 
     pub(super) fn token(&self) -> &CancellationToken {
@@ -245,8 +260,16 @@ impl Context {
         mem::take(&mut self.attached())
     }
 
+    /// The caller, for a call that this one makes.
+    fn caller_within(&self) -> Caller {
+        Caller {
+            within: self.operation().cloned(),
+            ..self.caller().clone()
+        }
+    }
+
     fn derive(&self, change: impl FnOnce(&mut Caller)) -> Self {
-        let mut caller = self.caller().clone();
+        let mut caller = self.caller_within();
         change(&mut caller);
         self.copy(caller, self.nesting())
     }
@@ -258,6 +281,7 @@ impl Context {
             interruption: OnceLock::new(),
             attached: Mutex::default(),
             server: self.0.server.clone(),
+            operation: OnceLock::new(),
             nesting,
         }))
     }

@@ -65,12 +65,15 @@ impl Current {
 
 #[cfg(feature = "clap-4")]
 impl Reloader {
-    /// Calls that are still running count against the new server's `max_calls`. Subscriptions carry
-    /// over, and their clients are told of what may have changed.
+    /// Calls that are still running count against the new server's `max_calls`. Metrics, traces and
+    /// subscriptions carry over, and subscribers are told of what may have changed.
     pub fn replace(&self, server: Server) {
         let old = self.0.borrow().clone();
         let server = server
-            .edit_pipeline(|pipeline| pipeline.permits = old.0.pipeline.permits.clone())
+            .edit_pipeline(|pipeline| {
+                pipeline.permits = old.0.pipeline.permits.clone();
+                pipeline.telemetry = old.telemetry().clone();
+            })
             .edit(|server| server.subscribers = old.0.subscribers.clone());
         self.0.send_replace(server.clone());
         for uri in server.subscribed_uris() {

@@ -40,6 +40,7 @@ pub(crate) mod nested;
 mod outcome;
 pub(crate) mod prompts;
 mod protocol;
+mod readiness;
 pub(crate) mod reply;
 mod request;
 mod request_state;
@@ -52,9 +53,22 @@ mod signal;
 mod sources;
 mod stdio;
 mod subscriptions;
-#[cfg(any(feature = "http-bindings", feature = "oauth"))]
+// With fewer features, parts of each record go unread.
+#[cfg_attr(
+    not(all(
+        feature = "http",
+        feature = "otel",
+        feature = "command-bindings",
+        feature = "http-bindings"
+    )),
+    allow(dead_code, unused_variables)
+)]
+pub(crate) mod telemetry;
+#[cfg(any(feature = "http-bindings", feature = "oauth", feature = "otel"))]
 mod tls;
 pub(crate) mod tool;
+#[cfg(feature = "otel")]
+mod traces;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -99,6 +113,7 @@ struct Inner {
     limits: Limits,
     #[cfg(feature = "http")]
     http_wrappers: Vec<http::routes::Wrapper>,
+    checks: Vec<Arc<readiness::Check>>,
     state_keys: StateKeys,
     env: EnvValues,
     #[cfg(feature = "bindings")]
@@ -132,6 +147,7 @@ impl Server {
             limits: Limits::DEFAULT,
             #[cfg(feature = "http")]
             http_wrappers: Vec::new(),
+            checks: Vec::new(),
             state_keys: StateKeys::default(),
         })))
     }
@@ -160,6 +176,10 @@ impl Server {
     /// them.
     pub fn tools(&self) -> &[Tool] {
         self.0.catalog.tools()
+    }
+
+    fn telemetry(&self) -> &Arc<telemetry::Telemetry> {
+        &self.0.pipeline.telemetry
     }
 
     fn edit(mut self, change: impl FnOnce(&mut Inner)) -> Self {
@@ -344,8 +364,11 @@ impl Server {
         all.any(|completers| !completers.is_empty())
     }
 
-    /// Logs a call of something that the server does not have.
+    /// Logs and counts a call of something that the server does not have.
     fn refuse(&self, method: Method, error: ToolError, cx: &Context) -> ToolError {
+        if let Some(mut record) = self.0.pipeline.record(method, None, cx) {
+            record.ended(Some(&error));
+        }
         log::call(
             method,
             None,

@@ -15,7 +15,6 @@ mod refuse;
 mod select;
 
 use std::path::PathBuf;
-#[cfg(feature = "http-bindings")]
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -29,6 +28,8 @@ use super::env::{EnvError, EnvValues};
 use super::error::ToolError;
 use super::reply::Output;
 use super::secret;
+use super::telemetry::operation::Operation;
+use super::telemetry::upstream::UpstreamRecord;
 
 /// The services of one set of specs.
 #[derive(Default)]
@@ -78,6 +79,28 @@ enum Prepared<'a> {
     Command(command::CommandLine<'a>),
 }
 
+impl Prepared<'_> {
+    /// Begins its record, and has it pass the trace on.
+    fn record(&mut self, operation: &Arc<Operation>) -> UpstreamRecord {
+        match self {
+            #[cfg(feature = "http-bindings")]
+            Self::Http(request) => request.record(operation),
+            #[cfg(feature = "command-bindings")]
+            Self::Command(line) => line.record(operation),
+        }
+    }
+
+    #[cfg_attr(not(feature = "http-bindings"), allow(unused_variables))]
+    async fn send(self, upstreams: &Upstreams) -> Result<Box<dyn Answer>, ToolError> {
+        Ok(match self {
+            #[cfg(feature = "http-bindings")]
+            Self::Http(request) => Box::new(request.send(&upstreams.client).await?),
+            #[cfg(feature = "command-bindings")]
+            Self::Command(line) => Box::new(line.run().await?),
+        })
+    }
+}
+
 impl Bound {
     #[cfg_attr(not(feature = "http-bindings"), allow(unused_variables))]
     pub fn new(binding: Binding, services: &Services) -> Self {
@@ -124,13 +147,22 @@ impl Bound {
     }
 
     /// The upstream's answer, unless it is one of failure by its status.
-    pub async fn send(&self, call: &Call<'_>) -> Result<Box<dyn Answer>, ToolError> {
-        let answer: Box<dyn Answer> = match self.prepare(call)? {
-            #[cfg(feature = "http-bindings")]
-            Prepared::Http(request) => Box::new(request.send(&call.upstreams.client).await?),
-            #[cfg(feature = "command-bindings")]
-            Prepared::Command(line) => Box::new(line.run().await?),
-        };
+    pub async fn send(
+        &self,
+        call: &Call<'_>,
+        operation: Option<&Arc<Operation>>,
+    ) -> Result<Box<dyn Answer>, ToolError> {
+        let mut prepared = self.prepare(call)?;
+        let record = operation.map(|operation| prepared.record(operation));
+        let answer = prepared.send(call.upstreams).await;
+        match (record, &answer) {
+            (Some(record), Ok(answer)) => {
+                record.answered(answer.status(), answer.error().is_some())
+            }
+            (Some(record), Err(error)) => record.unanswered(error),
+            (None, _) => {}
+        }
+        let answer = answer?;
         failure::by_status(&self.binding.response, call.arguments, &*answer)?;
         Ok(answer)
     }

@@ -77,11 +77,15 @@ fn serve() -> Command {
     let serve =
         Command::new("serve").about("Serve MCP over stdio (the default), or with --http over HTTP");
     #[cfg(feature = "http")]
-    let http = super::http::flags();
+    let http = std::iter::once(super::http::metrics_flag()).chain(super::http::flags());
     #[cfg(not(feature = "http"))]
     let http = {
         let help = "Serve Streamable HTTP (needs toolspec's `http` feature)";
-        [option("http", "ADDRESS", help).num_args(0..=1)]
+        let metrics = "Serve Prometheus metrics (needs toolspec's `http` feature)";
+        [
+            option("metrics", "ADDRESS", metrics),
+            option("http", "ADDRESS", help).num_args(0..=1),
+        ]
     };
     serve.args(http)
 }

@@ -1,4 +1,4 @@
-//! The flags of `serve --http`.
+//! The flags of `serve --http`, and `serve --metrics`.
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
@@ -19,6 +19,11 @@ use crate::server::http::{listener, misconfigured};
 const TOKEN_VARIABLE: &str = "TOOLSPEC_BEARER_TOKEN";
 /// Under the 1,024 open files that a process is often allowed.
 const MAX_CONNECTIONS: u32 = 1000;
+
+pub fn metrics_flag() -> Arg {
+    let help = "Serve Prometheus metrics at /metrics, on a port of their own";
+    option("metrics", "ADDRESS", help).value_parser(address)
+}
 
 pub fn flags() -> impl Iterator<Item = Arg> {
     let usual = HttpOptions::default();
@@ -160,6 +165,16 @@ pub async fn serve(server: Current, matches: &ArgMatches) -> io::Result<()> {
         grace: server.get().0.limits.grace,
     };
     listener::serve(address, HttpService::new(server, options)?, limits).await
+}
+
+/// Starts to serve the metrics, if the flags ask for them.
+pub async fn spawn_metrics(server: &Current, matches: &ArgMatches) -> io::Result<()> {
+    match matches.try_get_one::<SocketAddr>("metrics") {
+        Ok(Some(&address)) => {
+            listener::spawn_metrics(address, server.get().metrics_service()).await
+        }
+        _ => Ok(()),
+    }
 }
 
 fn options(matches: &ArgMatches) -> io::Result<HttpOptions> {

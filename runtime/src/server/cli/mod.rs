@@ -90,11 +90,12 @@ fn serves_http(matches: &ArgMatches) -> bool {
 }
 
 fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
-    if matches!(name, "serve" | "call" | "prompt" | "read")
-        && let Err(error) = server.get().check_env()
-    {
+    let makes_calls = matches!(name, "serve" | "call" | "prompt" | "read");
+    if makes_calls && let Err(error) = server.get().check_env() {
         return complain(&error, ExitCode::from(USAGE));
     }
+    #[cfg(feature = "otel")]
+    let traces = makes_calls.then(|| server.get().export_traces());
     let threads = match serves_http(matches) {
         true => IoThreads::EveryCore,
         false => IoThreads::One,
@@ -107,11 +108,12 @@ fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
             "prompt" => prompt(&server.get(), matches).await,
             "read" => read(&server.get(), matches).await,
             "validate" => validate::run(&server.get(), matches.get_one("file")).await,
-            _ if serves_http(matches) => serve_http(server, matches).await,
-            _ => serve_stdio(server).await,
+            _ => serve(server, matches).await,
         }
     };
     let ended = runtimes::block_on(threads, max_calls, command);
+    #[cfg(feature = "otel")]
+    drop(traces);
     log::flush();
     match ended {
         Ok(Ok(status)) => status,
@@ -129,7 +131,11 @@ async fn serve_stdio(server: Current) -> Status {
 }
 
 #[cfg(feature = "http")]
-async fn serve_http(server: Current, matches: &ArgMatches) -> Status {
+async fn serve(server: Current, matches: &ArgMatches) -> Status {
+    http::spawn_metrics(&server, matches).await?;
+    if !serves_http(matches) {
+        return serve_stdio(server).await;
+    }
     match http::serve(server, matches).await {
         Ok(()) => Ok(ExitCode::SUCCESS),
         Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
@@ -140,7 +146,10 @@ async fn serve_http(server: Current, matches: &ArgMatches) -> Status {
 }
 
 #[cfg(not(feature = "http"))]
-async fn serve_http(_: Current, _: &ArgMatches) -> Status {
+async fn serve(server: Current, matches: &ArgMatches) -> Status {
+    if !serves_http(matches) && !matches.try_contains_id("metrics").unwrap_or(false) {
+        return serve_stdio(server).await;
+    }
     let missing = io::Error::other(
         "this server was built without HTTP: in Cargo.toml, add \"http\" to the features of toolspec",
     );

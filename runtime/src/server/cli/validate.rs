@@ -66,7 +66,8 @@ fn check(server: &Server, line: &[u8], repairs: &mut Vec<Repair>) -> Result<Stri
     };
     let normalized = server.0.pipeline.normalize(tool, &mut arguments);
     *repairs = normalized.repairs;
-    (normalized.refusal).map_or_else(|| (tool.0.validate)(&tool.0.input, &arguments), Err)
+    (normalized.refusal.map(Refusal::new))
+        .map_or_else(|| (tool.0.validate)(&tool.0.input, &arguments), Err)
 }
 
 fn invalid_call(message: &str) -> Refusal {

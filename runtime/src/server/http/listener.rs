@@ -19,7 +19,10 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutStream;
+use tokio_util::sync::CancellationToken;
 
+use super::metrics::MetricsService;
+use super::options::HttpOptions;
 use super::routes::{HttpRoutes, Response};
 use super::service::HttpService;
 use crate::server::signal;
@@ -31,6 +34,8 @@ const LINGER: Duration = Duration::from_secs(1);
 const FINAL_FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 /// The wait after a failure to accept, which is usually a lack of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+/// Each Prometheus keeps one.
+const METRICS_CONNECTIONS: usize = 16;
 
 pub struct Limits {
     pub connections: u32,
@@ -39,7 +44,8 @@ pub struct Limits {
 }
 
 struct Connections {
-    service: HttpService,
+    /// In an `Arc` since every request clones it, and the token's own `clone` takes a lock.
+    stopping: Arc<CancellationToken>,
     routes: HttpRoutes,
     io_timeout: Duration,
     shutdown: GracefulShutdown,
@@ -49,14 +55,12 @@ struct Connections {
 pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) -> io::Result<()> {
     let stop = signal::stop_requested()?;
     let routes = HttpRoutes::new(service.clone());
-    let socket = TcpListener::bind(address).await.map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
-    })?;
+    let socket = bind(address).await?;
     tracing::info!(target: "toolspec", "listening on http://{}/mcp", socket.local_addr()?);
 
     let slots = Arc::new(Semaphore::new(limits.connections as usize));
     let connections = Connections {
-        service,
+        stopping: service.serving().stopping.clone().into(),
         routes,
         io_timeout: limits.io_timeout,
         shutdown: GracefulShutdown::new(),
@@ -66,7 +70,7 @@ pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) ->
         never = connections.accept(&socket, &slots) => match never {},
     }
 
-    let serving = connections.service.serving();
+    let serving = service.serving();
     serving.stopping.cancel();
     tracing::info!(target: "toolspec", "stopping");
     connections.accept_backlog(socket, &slots);
@@ -74,13 +78,35 @@ pub async fn serve(address: SocketAddr, service: HttpService, limits: Limits) ->
     let mut closed = pin!(async {
         let _ = timeout(LINGER, slots.acquire_many(limits.connections)).await;
         connections.shutdown.shutdown().await;
-        connections.service.answered().await;
+        service.answered().await;
     });
     if timeout(limits.grace, &mut closed).await.is_err() {
         serving.grace_over.cancel();
         let _ = timeout(FINAL_FLUSH_TIMEOUT, closed).await;
     }
     Ok(())
+}
+
+/// Starts a task that serves `/metrics` for as long as the runtime lasts, and so through the grace
+/// period.
+pub async fn spawn_metrics(address: SocketAddr, metrics: MetricsService) -> io::Result<()> {
+    let socket = bind(address).await?;
+    tracing::info!(target: "toolspec", "metrics are at http://{}/metrics", socket.local_addr()?);
+    let slots = Arc::new(Semaphore::new(METRICS_CONNECTIONS));
+    let connections = Connections {
+        stopping: Arc::default(),
+        routes: HttpRoutes::of_metrics(metrics),
+        io_timeout: HttpOptions::default().body_timeout,
+        shutdown: GracefulShutdown::new(),
+    };
+    tokio::spawn(async move { connections.accept(&socket, &slots).await });
+    Ok(())
+}
+
+async fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot listen on {address}: {error}"))
+    })
 }
 
 impl Connections {
@@ -118,11 +144,11 @@ impl Connections {
         let mut stream = TimeoutStream::new(stream);
         stream.set_write_timeout(Some(self.io_timeout));
 
-        let (service, routes) = (self.service.clone(), self.routes.clone());
+        let (stopping, routes) = (self.stopping.clone(), self.routes.clone());
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(peer);
-            let service = service.clone();
-            (routes.respond(request)).map(move |response| close_if_stopping(&service, response))
+            let stopping = stopping.clone();
+            (routes.respond(request)).map(move |response| close_if_stopping(&stopping, response))
         });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
@@ -139,10 +165,10 @@ impl Connections {
 }
 
 fn close_if_stopping(
-    service: &HttpService,
+    stopping: &CancellationToken,
     mut response: Response,
 ) -> Result<Response, Infallible> {
-    if service.serving().stopping.is_cancelled() {
+    if stopping.is_cancelled() {
         let close = HeaderValue::from_static("close");
         response.headers_mut().insert(CONNECTION, close);
     }

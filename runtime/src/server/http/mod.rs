@@ -12,6 +12,7 @@ mod events;
 mod exchange;
 mod headers;
 pub(super) mod listener;
+pub(crate) mod metrics;
 #[cfg(feature = "oauth")]
 pub(crate) mod oauth;
 pub(crate) mod options;
@@ -67,10 +68,10 @@ impl Server {
     ///     request
     /// }
     ///
-    /// fn with_metrics(server: toolspec::Server) -> toolspec::Server {
+    /// fn with_version(server: toolspec::Server) -> toolspec::Server {
     ///     server.wrap_http(|built_in| {
     ///         Router::new()
-    ///             .route("/metrics", get("up 1"))
+    ///             .route("/version", get("1.0.0"))
     ///             .fallback_service(built_in)
     ///             .layer(middleware::map_request(note_path))
     ///     })

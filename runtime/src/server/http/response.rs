@@ -17,10 +17,14 @@ use crate::server::protocol::encode::Outgoing;
 pub type Response = http::Response<BoxBody<Bytes, Infallible>>;
 
 pub fn json(status: StatusCode, body: impl Into<Bytes>) -> Response {
+    of_type(status, "application/json", body)
+}
+
+pub fn of_type(status: StatusCode, media_type: &'static str, body: impl Into<Bytes>) -> Response {
     let mut response = Response::new(Full::new(body.into()).boxed());
     *response.status_mut() = status;
-    let json = HeaderValue::from_static("application/json");
-    response.headers_mut().insert(CONTENT_TYPE, json);
+    let media_type = HeaderValue::from_static(media_type);
+    response.headers_mut().insert(CONTENT_TYPE, media_type);
     response
 }
 

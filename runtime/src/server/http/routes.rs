@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::error::Error;
-use std::future::poll_fn;
+use std::future::{poll_fn, ready};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::{fmt, io};
@@ -13,8 +13,10 @@ use http::{Request, StatusCode};
 use http_body_util::BodyExt;
 use http_body_util::combinators::UnsyncBoxBody;
 use hyper::body::{Body, Bytes};
+use serde_json::json;
 use tower_service::Service;
 
+use super::metrics::MetricsService;
 use super::response::{self, Rejection};
 use super::service::HttpService;
 
@@ -26,8 +28,8 @@ pub(super) type Response = http::Response<AnyBody>;
 pub(in crate::server) type Wrapper = Arc<dyn Fn(HttpRoutes) -> HttpRoutes + Send + Sync>;
 
 /// All that `serve --http` answers, as a tower service for
-/// [`Server::wrap_http`](crate::Server::wrap_http): `/mcp`, `/healthz`, the OAuth metadata, and 404
-/// for any other path.
+/// [`Server::wrap_http`](crate::Server::wrap_http): `/mcp`, `/healthz`, `/readyz`, the OAuth
+/// metadata, and 404 for any other path.
 #[derive(Clone)]
 pub struct HttpRoutes(Arc<dyn Fn(Request<AnyBody>) -> BoxFuture<'static, Response> + Send + Sync>);
 
@@ -40,6 +42,17 @@ impl HttpRoutes {
         }));
         let wrappers = server.0.http_wrappers.iter();
         wrappers.fold(built_in, |routes, wrap| wrap(routes))
+    }
+
+    /// The one route of `serve --metrics`.
+    pub(super) fn of_metrics(metrics: MetricsService) -> Self {
+        Self(Arc::new(move |request| {
+            let response = match request.uri().path() {
+                "/metrics" => metrics.respond(),
+                _ => response::of_type(StatusCode::NOT_FOUND, "text/plain", "See /metrics.\n"),
+            };
+            ready(box_body(response)).boxed()
+        }))
     }
 
     pub(super) fn from_service<S, B>(service: S) -> Self
@@ -71,13 +84,21 @@ async fn route(service: HttpService, request: Request<AnyBody>) -> response::Res
     let path = request.uri().path();
     if matches!(path, "/mcp" | "/mcp/") || service.has_metadata_at(path) {
         service.respond(request).await
-    } else if path != "/healthz" {
+    } else if !matches!(path, "/healthz" | "/readyz") {
         let peer = request.extensions().get().copied();
         Rejection::new(StatusCode::NOT_FOUND, "the MCP endpoint is /mcp").into_response(peer)
     } else if service.serving().stopping.is_cancelled() {
         response::json(StatusCode::SERVICE_UNAVAILABLE, r#"{"status":"stopping"}"#)
     } else {
-        response::json(StatusCode::OK, r#"{"status":"ok"}"#)
+        let failed = match path {
+            "/readyz" => service.serving().server.get().failed_checks().await,
+            _ => Vec::new(),
+        };
+        if failed.is_empty() {
+            return response::json(StatusCode::OK, r#"{"status":"ok"}"#);
+        }
+        let body = json!({ "status": "not_ready", "failed": failed });
+        response::json(StatusCode::SERVICE_UNAVAILABLE, body.to_string())
     }
 }
 

@@ -10,7 +10,6 @@ use crate::server::error::ToolError;
 /// A message for a client, as compact JSON.
 pub struct Outgoing {
     pub json: Vec<u8>,
-    #[cfg_attr(not(feature = "http"), expect(dead_code))]
     pub kind: Kind,
 }
 
@@ -61,6 +60,13 @@ impl Outgoing {
     pub fn unserved(id: RequestId, error: &ToolError) -> Self {
         let error = ErrorData::internal_error(error.message().to_owned(), Some(error.summary()));
         Self::error(Some(id), error)
+    }
+
+    pub fn error_code(&self) -> Option<ErrorCode> {
+        match self.kind {
+            Kind::Error(code) => Some(code),
+            Kind::Result | Kind::Other => None,
+        }
     }
 
     pub fn request(id: &RequestId, method: &str, params: &Value) -> Self {

@@ -21,6 +21,15 @@ pub enum Request {
 }
 
 impl Request {
+    pub fn uri(&self) -> Option<&str> {
+        match self {
+            Self::List { .. } => None,
+            Self::Read { uri, .. } | Self::Subscribe { uri } | Self::Unsubscribe { uri } => {
+                Some(uri)
+            }
+        }
+    }
+
     pub fn list(mut params: Params, templates: bool) -> Result<Self, String> {
         params.first_page().map(|()| Self::List { templates })
     }

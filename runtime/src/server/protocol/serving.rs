@@ -1,15 +1,19 @@
 //! What all the sessions of one transport share.
 
+use std::sync::Arc;
+
 use rmcp::model::ServerCapabilities;
 use tokio_util::sync::CancellationToken;
 
 use crate::server::Server;
 use crate::server::current::Current;
 use crate::server::revision::Revision;
+use crate::server::telemetry::Telemetry;
 
 /// The server, and how far it is from stopping.
 pub struct Serving {
     pub server: Current,
+    pub telemetry: Arc<Telemetry>,
     /// Cancelled when the server is asked to stop. Streams that would never end by themselves end.
     pub stopping: CancellationToken,
     /// Cancelled when the grace period is over. Calls that are still running get `shutting_down`.
@@ -19,6 +23,7 @@ pub struct Serving {
 impl Serving {
     pub fn new(server: Current) -> Self {
         Self {
+            telemetry: Arc::clone(server.get().telemetry()),
             server,
             stopping: CancellationToken::new(),
             grace_over: CancellationToken::new(),

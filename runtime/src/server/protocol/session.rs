@@ -31,6 +31,8 @@ use crate::server::identity::Identity;
 use crate::server::request::HttpRequest;
 use crate::server::revision::Revision;
 use crate::server::subscriptions::Subscriptions;
+use crate::server::telemetry::envelope::Envelope;
+use crate::server::telemetry::request::RequestRecord;
 
 /// Resolves to a request's answer, or to `None` if the client cancels it.
 pub type PendingAnswer = BoxFuture<'static, Option<Outgoing>>;
@@ -151,20 +153,24 @@ impl Session {
         request: Request,
         origin: Origin,
     ) -> Result<PendingAnswer, ErrorData> {
+        let record = self.record(&request, &origin);
         // The handshake is settled before this returns, since the next request depends on it.
         if let Operation::Initialize(params) = &request.operation {
-            return Ok(ready(Some(self.initialize(request.id, params, &origin))).boxed());
+            let answer = self.initialize(request.id, params, &origin);
+            if let Some(record) = record {
+                record.answered(self.revision(), answer.error_code());
+            }
+            return Ok(ready(Some(answer)).boxed());
         }
-        let mut state = self.state();
-        // A ping may come before the handshake, and a malformed handshake is told its own fault.
-        let may_come_first = matches!(&*request.method, "ping" | "initialize");
-        let assumed = may_come_first.then(|| Negotiated::assuming(Revision::Nov2025));
-        let negotiated = Negotiated::for_request(&request.meta, state.handshake.or(assumed))?;
-        let Entry::Vacant(entry) = state.in_flight.entry(request.id.clone()) else {
-            let message = "an unanswered request has this id";
-            return Err(ErrorData::invalid_request(message, None));
+        let (negotiated, cancel) = match self.admit(&request) {
+            Ok(admitted) => admitted,
+            Err(error) => {
+                if let Some(record) = record {
+                    record.answered(None, Some(error.code));
+                }
+                return Err(error);
+            }
         };
-        let cancel = entry.insert(CancellationToken::new()).clone();
 
         let session = Arc::clone(self);
         Ok(Box::pin(async move {
@@ -175,8 +181,9 @@ impl Session {
             } else if session.serving.grace_over.is_cancelled() {
                 Some(Outgoing::shutting_down(request.id))
             } else {
+                let record = record.as_ref();
                 // Boxed, so that a request is small until it begins.
-                Some(Box::pin(session.answer(request, negotiated, origin, &cancel)).await)
+                Some(Box::pin(session.answer(request, negotiated, origin, &cancel, record)).await)
             };
             session.questions.withdraw_stale();
             let mut state = session.state();
@@ -185,8 +192,39 @@ impl Session {
                 return None;
             }
             state.in_flight.remove(&id);
+            drop(state);
+            if let (Some(record), Some(answer)) = (record, &answer) {
+                record.answered(Some(negotiated.revision), answer.error_code());
+            }
             answer
         }))
+    }
+
+    /// Settles a request's revision, and puts it in flight.
+    fn admit(&self, request: &Request) -> Result<(Negotiated, CancellationToken), ErrorData> {
+        let mut state = self.state();
+        // A ping may come before the handshake, and a malformed handshake is told its own fault.
+        let may_come_first = matches!(&*request.method, "ping" | "initialize");
+        let assumed = may_come_first.then(|| Negotiated::assuming(Revision::Nov2025));
+        let negotiated = Negotiated::for_request(&request.meta, state.handshake.or(assumed))?;
+        let Entry::Vacant(entry) = state.in_flight.entry(request.id.clone()) else {
+            let message = "an unanswered request has this id";
+            return Err(ErrorData::invalid_request(message, None));
+        };
+        Ok((negotiated, entry.insert(CancellationToken::new()).clone()))
+    }
+
+    fn record(&self, request: &Request, origin: &Origin) -> Option<RequestRecord> {
+        let envelope = Envelope {
+            id: Some(&request.id),
+            resource_uri: match &request.operation {
+                Operation::Resources(request) => request.uri(),
+                _ => None,
+            },
+            meta: &request.meta.0.0,
+            http: origin.http.as_deref(),
+        };
+        RequestRecord::start(&self.serving.telemetry, &request.method, envelope)
     }
 
     fn initialize(
@@ -212,6 +250,7 @@ impl Session {
         negotiated: Negotiated,
         origin: Origin,
         cancel: &CancellationToken,
+        record: Option<&RequestRecord>,
     ) -> Outgoing {
         let (id, revision) = (request.id, negotiated.revision);
         if self.serving.lacks(&request.method, revision) {
@@ -222,7 +261,7 @@ impl Session {
         let responder = || Responder {
             server: &server,
             revision,
-            caller: self.caller(request.meta, negotiated, &origin),
+            caller: self.caller(request.meta, negotiated, &origin, record),
             cancel,
             grace_over: &self.serving.grace_over,
         };
@@ -263,6 +302,7 @@ impl Session {
         meta: RequestMetaObject,
         negotiated: Negotiated,
         origin: &Origin,
+        record: Option<&RequestRecord>,
     ) -> Caller {
         let revision = negotiated.revision;
         // From 2026-07-28 a question is a result, which every transport carries.
@@ -281,6 +321,7 @@ impl Session {
             http: origin.http.clone(),
             meta: meta.0.0,
             client: Some(client),
+            within: record.map(|record| Arc::clone(record.operation())),
             ..Caller::default()
         }
     }

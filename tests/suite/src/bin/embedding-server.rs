@@ -1,5 +1,6 @@
-//! The fixture inside a program that has flags, a subcommand, routes and layers of its own.
+//! The fixture inside a program that has flags, a subcommand, routes, layers and checks of its own.
 
+use std::future::ready;
 use std::process::ExitCode;
 
 use axum::Router;
@@ -9,7 +10,8 @@ use axum::middleware::{map_request, map_response};
 use axum::response::Response;
 use axum::routing::{get, post};
 use clap::{Args, Command, FromArgMatches};
-use toolspec::{Identity, Server};
+use serde_json::json;
+use toolspec::{Call, Identity, Reply, Server, ToolError};
 use toolspec_suite::fixture::SECRET;
 use toolspec_suite::tenants::{self, Region};
 use tower::{ServiceExt, service_fn};
@@ -30,7 +32,14 @@ fn main() -> ExitCode {
         println!("migrated {region}");
         return ExitCode::SUCCESS;
     }
-    let server = tenants::server().wrap_http(move |built_in| {
+    let verdict = if region == "nowhere" {
+        Err(SECRET)
+    } else {
+        Ok(())
+    };
+    let server = tenants::server().hook(relay);
+    let server = server.readiness_check("region", move || ready(verdict));
+    let server = server.wrap_http(move |built_in| {
         Router::new()
             .route("/region", get(region.clone()))
             .route("/echo", post(|body: String| async { body }))
@@ -51,6 +60,16 @@ fn main() -> ExitCode {
         })
     });
     server.run_matches(&matches)
+}
+
+/// With `relay` in its `_meta`, `release` calls another tool and gives its own `traceparent`.
+async fn relay(call: Call) -> Result<Reply, ToolError> {
+    let cx = call.context();
+    if call.tool() == "release" && cx.meta().contains_key("relay") {
+        cx.call("accept", json!({ "value": 1 })).await?;
+        cx.attach(cx.trace_headers()["traceparent"].to_str()?.to_owned());
+    }
+    call.run().await
 }
 
 /// Whoever names a user is that user, with no scopes.

@@ -227,7 +227,7 @@ impl Request {
 pub struct Response {
     pub status: u16,
     headers: BTreeMap<String, String>,
-    body: Vec<u8>,
+    pub body: Vec<u8>,
     pub connection: BufReader<TcpStream>,
 }
 

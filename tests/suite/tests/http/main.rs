@@ -7,6 +7,7 @@ mod embedding;
 mod faults;
 mod guards;
 mod issuer;
+mod monitoring;
 mod nesting;
 mod old_names;
 mod prompts;

@@ -1,4 +1,4 @@
-//! The examples of `docs/handlers.md` and `docs/embedding.md`, which `build.rs` gathers.
+//! The examples of `docs/handlers.md`, `embedding.md` and `monitoring.md`, which `build.rs` gathers.
 
 #![expect(dead_code, reason = "some examples are only compiled")]
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 use toolspec_core::Step;
@@ -12,9 +13,13 @@ use crate::server::binding::refuse;
 use crate::server::env::{EnvError, EnvValues};
 use crate::server::error::ToolError;
 use crate::server::secret;
+use crate::server::telemetry::operation::Operation;
+use crate::server::telemetry::upstream::{Upstream, UpstreamRecord};
 
 const LEADING_DASH: &str = "must not start with \"-\", or the program would take it for an option";
 const NUL: &str = "must not have a NUL character, which a program cannot be given";
+/// The W3C headers of a trace, in their order, as OpenTelemetry has a program read them.
+const TRACE_VARIABLES: [&str; 2] = ["TRACEPARENT", "TRACESTATE"];
 
 /// A program, and all that it is given.
 pub struct CommandLine<'a> {
@@ -51,6 +56,20 @@ impl<'a> CommandLine<'a> {
             }
         }
         Ok(line)
+    }
+
+    /// Begins its record, and adds the variables of the trace unless the spec writes its own.
+    pub fn record(&mut self, call: &Arc<Operation>) -> UpstreamRecord {
+        let program = secret::mask(&self.program);
+        let name = Path::new(&*program).file_name().and_then(|it| it.to_str());
+        let name = name.unwrap_or_default();
+        let record = UpstreamRecord::start(call, Upstream::Program { name });
+        if !self.env.iter().any(|(name, _)| *name == TRACE_VARIABLES[0]) {
+            let values = record.trace_headers().into_iter().map(|it| it.1.into());
+            self.env
+                .splice(..0, TRACE_VARIABLES.into_iter().zip(values));
+        }
+        record
     }
 
     fn add(&mut self, group: &Group, scope: &Scope<'_>) -> Result<(), ToolError> {

@@ -1,6 +1,7 @@
 //! The request that a call makes, and the redirects that it follows.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use reqwest::header::{
@@ -19,6 +20,9 @@ use super::{body, headers, path};
 use crate::server::binding::answer::{DETAIL_BYTES, MAX_BYTES, after_sending};
 use crate::server::binding::refuse::refused;
 use crate::server::error::ToolError;
+use crate::server::secret::mask;
+use crate::server::telemetry::operation::Operation;
+use crate::server::telemetry::upstream::{Upstream, UpstreamRecord};
 
 const MAX_REDIRECTS: usize = 10;
 /// The longest URL that the `http` crate sends.
@@ -120,6 +124,25 @@ impl<'a> Request<'a> {
         }
         let body = self.body.as_deref().unwrap_or_default();
         format!("{text}\n{}", String::from_utf8_lossy(body))
+    }
+
+    /// Begins its record, and adds the headers of the trace unless the spec writes its own.
+    pub fn record(&mut self, call: &Arc<Operation>) -> UpstreamRecord {
+        let address = self.url.host_str().zip(self.url.port_or_known_default());
+        let upstream = Upstream::Service {
+            name: self.service.name(),
+            method: self.method.as_str(),
+            address: address.filter(|(host, _)| mask(self.url.as_str()).contains(host)),
+        };
+        let record = UpstreamRecord::start(call, upstream);
+        if !self.headers.contains_key("traceparent") {
+            for (name, value) in record.trace_headers() {
+                if let Ok(value) = HeaderValue::try_from(value) {
+                    self.headers.entry(name).or_insert(value);
+                }
+            }
+        }
+        record
     }
 
     pub async fn send(mut self, client: &Client) -> Result<Response, ToolError> {
