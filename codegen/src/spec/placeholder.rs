@@ -54,6 +54,23 @@ pub(super) fn tokens(node: &Node, start: usize) -> Result<Vec<Token<'_>>, Diagno
     Ok(tokens)
 }
 
+/// The mistake, if `tokens` have `${env.NAME}`, as a shell would. The `$` would be sent, and
+/// nothing but a refused credential would show it.
+pub(super) fn dollar_before_variable(tokens: &[Token<'_>]) -> Option<Diagnostic> {
+    tokens.windows(2).find_map(|pair| match pair {
+        [Token::Text(text), Token::Braces(name, span)]
+            if text.ends_with('$') && name.starts_with("env.") =>
+        {
+            let variable = quoted(&format!("{{{name}}}"));
+            let message = format!("the `$` before {variable} would be part of the text");
+            let help = "remove it; to keep it, write `{ join: \"\", parts: [..] }` with the \
+                        variable as a part of its own";
+            Some(Diagnostic::error(codes::INVALID_PLACEHOLDER, *span, message).help(help))
+        }
+        _ => None,
+    })
+}
+
 /// Reads what stands between two braces.
 pub(super) fn parse(text: &str, span: Span) -> Result<Placeholder, Diagnostic> {
     if text == "$" {
@@ -93,7 +110,11 @@ fn not_a_placeholder(text: &str, span: Span) -> Diagnostic {
         .filter(|_| text.starts_with('$'));
     let meant = meant.unwrap_or(unprefixed);
     let help = if meant != text && argument_path(meant).is_some() {
-        format!("write {}", braced(meant))
+        // GraphQL and awk have a name between braces and spaces.
+        match text.starts_with(char::is_whitespace) {
+            true => format!("write {}; {BRACE_HELP}", braced(meant)),
+            false => format!("write {}", braced(meant)),
+        }
     } else if text.contains("[*]") || text.contains("[-") {
         "a placeholder names one value, by keys and by indices from 0".to_owned()
     } else {

@@ -243,6 +243,9 @@ impl<'a, 'r> Walk<'a, 'r> {
 
     fn text(&mut self, node: &Node, role: Role) -> Option<Template> {
         let tokens = self.reader.ok(placeholder::tokens(node, 0))?;
+        if let Some(mistake) = placeholder::dollar_before_variable(&tokens) {
+            self.reader.report(mistake);
+        }
         match &tokens[..] {
             [] => Some(Template::Literal("".into())),
             [Token::Text(text)] => Some(Template::Literal(text.as_str().into())),

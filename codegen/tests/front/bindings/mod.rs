@@ -208,3 +208,21 @@ fn thousands_of_placeholders_are_checked() {
     assert_eq!(errors(&tool(&keys(""))).len(), 0);
     assert_eq!(errors(&tool(&keys("x"))).len(), 5000);
 }
+
+#[test]
+fn a_variable_is_not_written_as_in_a_shell() {
+    let keys = |value| {
+        format!(
+            "input: {{ x: string }}, http: {{ method: GET, path: /a, headers: {{ A: {value} }} }}"
+        )
+    };
+    assert_errors(&keys("'Bearer ${env.TOKEN}'"), &["invalid-placeholder"]);
+    assert_errors(&keys("'${x}'"), &[]);
+    assert_errors(&keys("{ join: '', parts: [$, '{env.TOKEN}'] }"), &[]);
+}
+
+#[test]
+fn braces_in_graphql_are_pointed_to_literal() {
+    let project = tool("http: { method: POST, path: /a, body: { query: 'query { me }' } }");
+    assert!(rendered(&project).contains("{ literal: .. }"));
+}
