@@ -1,6 +1,6 @@
 //! Reads arguments that MCP carries as text: those of a prompt, and the variables of a URI.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use crate::check::verdict;
 use crate::json::JsonType;
@@ -29,12 +29,20 @@ pub fn from_text(input: &Shape<'_>, arguments: &mut Map<String, Value>) {
     });
 }
 
+/// People type these, so more spellings count than JSON has: `True`, `+3`, `03` and `.5`.
 fn spelt(field: &Field<'_>, text: &str) -> Option<Value> {
+    let text = text.trim().to_ascii_lowercase();
     let (value, json_type) = match text.parse() {
         Ok(boolean) => (Value::Bool(boolean), JsonType::Boolean),
-        Err(_) => (Value::Number(text.parse().ok()?), JsonType::Number),
+        Err(_) => (Value::Number(number(&text)?), JsonType::Number),
     };
     field.shape.may_be(json_type).then_some(value)
+}
+
+fn number(text: &str) -> Option<Number> {
+    let integer = || text.parse::<i64>().ok().map(Number::from);
+    let fraction = || Number::from_f64(text.parse().ok()?);
+    text.parse().ok().or_else(integer).or_else(fraction)
 }
 
 fn accepts(field: &Field<'_>, value: &Value) -> bool {
@@ -68,7 +76,7 @@ mod tests {
             (json!({"s": "3", "e": "1"}), json!({"s": "3", "e": "1"})),
             (json!({"n": 3, "e": "2"}), json!({"n": 3, "e": 2})),
             (json!({"n": "1.5", "b": "1"}), json!({"n": 1.5, "b": "1"})),
-            (json!({"n": "07", "x": "1"}), json!({"n": "07", "x": "1"})),
+            (json!({"n": "07", "x": "1"}), json!({"n": 7, "x": "1"})),
             (
                 json!({"n": "", "b": "", "s": ""}),
                 json!({"n": "", "s": ""}),

@@ -48,6 +48,17 @@ fn arguments_are_converted_checked_and_put_in_once() {
             ]
         );
 
+        let typed =
+            json!({ "genre": "plays", "count": " 02 ", "rating": "+4.5", "recent": "True" });
+        assert_eq!(
+            transcript(&get(&mut client, "recommend", typed)),
+            [
+                "user: 2 of plays from Main Street, {please}.",
+                "user: Rated 4.5.",
+                "user: Only recent ones."
+            ]
+        );
+
         for (field, text) in [
             ("count", "0"),
             ("count", "two"),
