@@ -66,10 +66,16 @@ impl EnvValues {
         // The specs of two merged servers may each declare it.
         let declared = || self.declared.iter().filter(|it| it.name == name);
         let default = || declared().find_map(|it| it.default);
+        let is_secret = declared().any(|it| it.secret);
+        // A token that was read from a file has the end of its line, which no service expects.
+        let value = match value.trim_end_matches(['\r', '\n']) {
+            line if is_secret && !line.contains('\n') => line,
+            _ => value,
+        };
         let value = Some(value).filter(|it| !it.is_empty()).or_else(default);
         match value.filter(|_| declared().next().is_some()) {
             Some(value) => {
-                if declared().any(|it| it.secret) {
+                if is_secret {
                     self.secrets
                         .extend(secret_parts(value).map(Secret::register));
                 }
@@ -112,7 +118,9 @@ fn secret_parts(value: &str) -> impl Iterator<Item = &str> {
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
     let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
     let credentials = authority.rsplit_once('@').unwrap_or_default().0;
-    let parts = [value, credentials, path.trim_end_matches('/'), query];
+    let password = credentials.split_once(':').unwrap_or_default().1;
+    let path = path.trim_end_matches('/');
+    let parts = [value, credentials, password, path, query];
     parts.into_iter().filter(|part| !part.is_empty())
 }
 

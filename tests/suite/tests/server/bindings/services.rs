@@ -33,6 +33,27 @@ fn basic_credentials_are_sent_when_there_are_any() {
 }
 
 #[test]
+fn a_secret_is_sent_without_the_end_of_its_line() {
+    let keys = "query: { key: '{env.SECRET}' }, basic: { user: ada, password: '{env.SECRET}' }";
+    let spec = format!("services: {{ api: {{ url: '{{env.URL}}', {keys} }} }}{TOOLS}");
+    let mut served = Served::start_with(&spec, |command, _| {
+        command.env("SECRET", "pw\r\n");
+    });
+    let request = served.request("read", json!({}));
+    assert_eq!(request.target, "/api/old?key=pw");
+    assert_eq!(request.header("authorization"), Some("Basic YWRhOnB3"));
+}
+
+#[test]
+fn the_password_in_a_secret_url_is_masked_by_itself() {
+    let mut served = Served::start_with(TOOLS, |command, _| {
+        command.env("SECRET", "postgres://ada:long-password@db/tickets");
+    });
+    served.upstream.answers(200, &[], "bad: long-password");
+    assert_eq!(served.text("read", json!({})), "bad: ***");
+}
+
+#[test]
 fn a_token_is_kept_until_it_expires_or_is_refused() {
     let oauth =
         "oauth: { tokenUrl: /token, clientId: id, clientSecret: 'a b', scopes: [read, write] }";
