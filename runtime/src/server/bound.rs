@@ -61,9 +61,12 @@ impl Server {
         bindings.try_for_each(|bound| bound.check_service(&self.0.env))
     }
 
-    /// The request or the command line that a call would make, with every secret masked.
+    /// The request or the command line that a call would make, with every secret masked. It is for
+    /// whoever writes the spec, so a private tool has one too.
     pub(super) fn dry_run(&self, name: &str, mut arguments: Vec<u8>) -> Result<String, ToolError> {
-        let tool = self.0.catalog.find(name);
+        let catalog = &self.0.catalog;
+        let private = catalog.listed_or_not(name).filter(|it| it.0.is_private);
+        let tool = private.map_or_else(|| catalog.find(name), Ok);
         let tool = tool.map_err(|unknown| ToolError::unknown_tool(&unknown))?;
         let Some(bound) = &tool.0.binding else {
             let message = format!("{name} has no binding, so there is no request to show.");

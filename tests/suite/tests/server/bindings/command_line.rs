@@ -74,6 +74,7 @@ fn a_dry_run_shows_all_but_secrets_and_sends_nothing() {
         dry_run("list", r#"{"folder": "a b"}"#).stdout,
         "KEY='a ***' ls 'a b'\n"
     );
+    assert!(dry_run("create_quietly", "{}").stdout.contains("/quiet"));
     for (tool, says) in [("create", "$.title"), ("handled", "has no binding")] {
         let ran = dry_run(tool, "{}");
         assert!(ran.code == Some(1) && ran.stderr.contains(says), "{ran:?}");
