@@ -17,7 +17,7 @@ use crate::split;
 
 /// `json` on one line, without the keys that `shape` does not declare, and without null in optional
 /// fields that cannot hold it. A union is read as its tagged member, or else as the fitting member
-/// that keeps most keys. What is left is not checked.
+/// that keeps most keys. A lone surrogate becomes U+FFFD. What is left is not checked.
 ///
 /// # Errors
 ///
@@ -27,10 +27,36 @@ pub fn trimmed(shape: &Shape<'_>, json: &str) -> Checked<String> {
     match trimmer.document(json, shape, 0) {
         Ok(()) => Ok(trimmer.out),
         Err(Reject) => {
+            if let Some(json) = without_lone_surrogates(json) {
+                return trimmed(shape, &json);
+            }
             Node::parse(json.as_bytes())?;
             Err(Refusal::at("$", "json", "cannot be read as JSON"))
         }
     }
+}
+
+/// `json` with U+FFFD for each lone surrogate, if it has any. JavaScript and Java write one when
+/// they cut a string inside an emoji.
+fn without_lone_surrogates(json: &str) -> Option<String> {
+    let unit = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let (mut fixed, mut at) = (None, 0);
+    while let Some(byte) = json.as_bytes().get(at) {
+        if *byte != b'\\' {
+            at += 1;
+            continue;
+        }
+        at += match (unit(at), unit(at + 6)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 12,
+            (Some(0xd800..0xe000), _) => {
+                let fixed = fixed.get_or_insert_with(|| json.to_owned());
+                fixed.replace_range(at..at + 6, "\\ufffd");
+                6
+            }
+            _ => 2,
+        };
+    }
+    fixed
 }
 
 #[derive(Default)]

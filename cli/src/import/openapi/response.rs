@@ -94,20 +94,19 @@ impl Response {
         {
             return None;
         }
-        // An empty response is read as `{}`.
+        // An empty response is read as `{}`, or as `[]` for a list.
         let accepts_empty = spec
             .alternatives(&ty)
             .into_iter()
             .any(|it| it.object().is_some() && it.fields().iter().all(|field| !field.required));
-        let (name, path) = match types {
-            JsonTypes::ARRAY if self.may_be_empty => ("items", "$[*]"),
-            JsonTypes::ARRAY => ("items", "$"),
+        let name = match types {
+            JsonTypes::ARRAY => "items",
             _ if self.may_be_empty && !accepts_empty => return None,
             _ if spec.is_object(&ty) => {
                 ty.notes.clear();
                 return Some((ty, None));
             }
-            _ => ("value", "$"),
+            _ => "value",
         };
         ty.nullable |= !is_strict;
         let field = Field {
@@ -118,7 +117,7 @@ impl Response {
         let object = Kind::Object(Object::new(vec![field], Extra::Open));
         Some((
             Type::new(object, json!({ "type": "object" })),
-            Some(json!({ name: path })),
+            Some(json!({ name: "$" })),
         ))
     }
 }

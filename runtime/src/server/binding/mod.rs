@@ -10,6 +10,7 @@ mod command;
 mod failure;
 #[cfg(feature = "http-bindings")]
 mod http;
+mod media;
 mod output;
 mod refuse;
 mod select;

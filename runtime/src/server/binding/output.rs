@@ -28,22 +28,31 @@ pub fn read(
     shape: &Shape<'_>,
 ) -> Result<String, ToolError> {
     let text = answer.text();
-    let not_json = |why: &dyn Display| {
-        let summary = format!("its answer is no JSON: {why}. It starts:");
+    let unreadable = |why: &str| {
+        let summary = format!("its answer cannot be read: {why}. It starts:");
         invalid(answer, &with_start(&summary, &text))
     };
+    let not_json = |why: &dyn Display| unreadable(&format!("not valid JSON: {why}"));
     let parsed = parse(response.parse, &text).map_err(|why| not_json(&why))?;
     let result = if response.failure.is_none() && response.result == Part::default() {
         Cow::Borrowed(&*parsed)
     } else {
-        let json = Json::checked(&parsed).map_err(|why| not_json(&why))?;
-        if matches!(response.parse, Parse::Json | Parse::Jsonl) {
+        let (json, is_json) = match Json::checked(&parsed) {
+            Ok(json) => (json, matches!(response.parse, Parse::Json | Parse::Jsonl)),
+            Err(why) if reads_body(&response.result) => return Err(not_json(&why)),
+            Err(_) => (Json::part("null"), false),
+        };
+        if is_json {
             failure::by_content(response, scope.arguments, answer, &json)?;
         } else if let Ok(json) = Json::checked(&text) {
             failure::by_content(response, scope.arguments, answer, &json)?;
         }
-        let out = String::new();
-        let mut writer = ResultWriter { scope, answer, out };
+        let mut writer = ResultWriter {
+            scope,
+            answer,
+            is_empty: response.parse == Parse::Json && text.trim_ascii().is_empty(),
+            out: String::new(),
+        };
         if !writer.part(&response.result, &json, Some(shape), true)? {
             let summary = "the binding's `result` finds nothing in its answer:";
             return Err(invalid(answer, &with_start(summary, &text)));
@@ -51,7 +60,7 @@ pub fn read(
         Cow::Owned(writer.out)
     };
     let trimmed = read::trimmed(shape, &result);
-    let mut output = trimmed.map_err(|refusal| not_json(&refusal.issues()[0].message()))?;
+    let mut output = trimmed.map_err(|refusal| unreadable(refusal.issues()[0].message()))?;
     if let Cow::Owned(_) = mask(&output) {
         output = mask_value(value::parse(&output).map_err(|why| not_json(&why))?).to_string();
     }
@@ -68,6 +77,23 @@ fn invalid(answer: &dyn Answer, problem: &str) -> ToolError {
     let summary = answer.summary();
     let message = format!("{summary} The request succeeded, so do not repeat it, but {problem}");
     ToolError::new("upstream_invalid", message)
+}
+
+/// A result that only headers and templates make takes any body.
+fn reads_body(part: &Part) -> bool {
+    match part {
+        Part::Path(_) | Part::Each { .. } => true,
+        Part::Object(parts) => parts.iter().any(|(_, part)| reads_body(part)),
+        Part::Header { .. } | Part::Link { .. } | Part::Template(_) => false,
+    }
+}
+
+/// What an empty answer is in a field of this shape.
+fn empty(shape: Option<&Shape<'_>>) -> &'static str {
+    let fits = |json: &&str| {
+        shape.is_some_and(|it| read::validate(it, json.as_bytes(), Side::Output).is_ok())
+    };
+    ["{}", "[]", "null"].into_iter().find(fits).unwrap_or("{}")
 }
 
 /// The JSON of what `text` holds.
@@ -97,6 +123,8 @@ fn parse(parse: Parse, text: &str) -> Result<Cow<'_, str>, String> {
 struct ResultWriter<'a> {
     scope: &'a Scope<'a>,
     answer: &'a dyn Answer,
+    /// Whether JSON was expected and nothing came, as with the status 204.
+    is_empty: bool,
     out: String,
 }
 
@@ -114,8 +142,12 @@ impl ResultWriter<'_> {
             let size = format!("over {MAX_RESULT_BYTES} bytes");
             return Err(ToolError::result_too_large(&size, MAX_RESULT_BYTES));
         }
-        let (start, shape) = (self.out.len(), shape.map(Shape::resolved));
+        let (start, declared) = (self.out.len(), shape);
+        let shape = declared.map(Shape::resolved);
         match part {
+            Part::Path(path) | Part::Each { path, .. } if self.is_empty && path.is_empty() => {
+                self.out.push_str(empty(declared));
+            }
             Part::Path(path) => match json.find(path) {
                 Some(Found::One(value)) => self.out.push_str(value),
                 Some(Found::Many(values)) => self.out.extend(["[", &values.join(","), "]"]),

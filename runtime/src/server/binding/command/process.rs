@@ -14,10 +14,11 @@ use tokio::process::Command;
 
 use super::line::CommandLine;
 use crate::server::binding::answer::{Answer, DETAIL_BYTES, MAX_BYTES, with_end};
+use crate::server::binding::media;
 use crate::server::content::Content;
 use crate::server::error::ToolError;
 use crate::server::runtimes;
-use crate::server::secret::{mask, mask_bytes};
+use crate::server::secret::mask;
 
 /// The server's own variables that a program gets.
 const INHERITED: &[&str] = &["PATH", "HOME", "LANG", "TZ", "TMPDIR"];
@@ -37,6 +38,9 @@ const INHERITED_ON_WINDOWS: &[&str] = &[
 ];
 /// How long children that outlive the program may go on writing to its output.
 const LAST_WRITES: Duration = Duration::from_millis(250);
+/// Names standard output when it is a binary resource.
+const OUTPUT_URI: &str = "attachment:output";
+const TOO_LONG: &str = "make a command line that is longer than the system allows";
 
 /// The program and all that it starts. They are killed on drop, with a signal that they cannot ignore.
 struct Processes(Box<dyn ChildWrapper>);
@@ -62,11 +66,12 @@ impl CommandLine<'_> {
     /// Dropping the future kills the program.
     pub async fn run(self) -> Result<Ended, ToolError> {
         let program = &self.program;
-        let mut processes = self.spawn().map_err(|cause| {
-            ToolError::new(
+        let mut processes = self.spawn().map_err(|cause| match cause.kind() {
+            io::ErrorKind::ArgumentListTooLong => ToolError::invalid_argument("$", TOO_LONG),
+            _ => ToolError::new(
                 "command_not_found",
                 format!("`{program}` cannot be started: {cause}."),
-            )
+            ),
         })?;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let input = self.stdin.as_deref().unwrap_or_default();
@@ -198,6 +203,18 @@ impl Ended {
     fn summary_with_stderr(&self) -> String {
         with_end(&self.summary(), &String::from_utf8_lossy(&self.stderr))
     }
+
+    /// Some programs, such as `git commit` and test runners, say on standard output why they failed.
+    fn failure(&self) -> String {
+        let summary = self.summary_with_stderr();
+        if self.stdout.trim_ascii().is_empty() || media::guess(&self.stdout).is_some() {
+            return summary;
+        }
+        match self.stderr.trim_ascii() {
+            [] => with_end(&summary, &self.text()),
+            _ => with_end(&format!("{summary}\nOn standard output:"), &self.text()),
+        }
+    }
 }
 
 impl Answer for Ended {
@@ -213,12 +230,7 @@ impl Answer for Ended {
     }
 
     fn error(&self) -> Option<ToolError> {
-        // Some programs, such as `git commit`, say on standard output why they failed.
-        let message = || match self.stderr.trim_ascii() {
-            [] => with_end(&self.summary(), &self.text()),
-            _ => self.summary_with_stderr(),
-        };
-        (!self.succeeded).then(|| ToolError::new("command_failed", message()))
+        (!self.succeeded).then(|| ToolError::new("command_failed", self.failure()))
     }
 
     fn text(&self) -> Cow<'_, str> {
@@ -227,9 +239,10 @@ impl Answer for Ended {
     }
 
     fn content(&self) -> Content {
-        match self.stdout.trim_ascii() {
-            [] => Content::text(mask(&self.summary_with_stderr())),
-            _ => Content::text(mask(&self.text())),
+        match (self.stdout.trim_ascii(), media::guess(&self.stdout)) {
+            ([], _) => Content::text(mask(&self.summary_with_stderr())),
+            (_, Some(media_type)) => media::content(&self.stdout, media_type, OUTPUT_URI),
+            (_, None) => Content::text(mask(&self.text())),
         }
     }
 
@@ -237,8 +250,8 @@ impl Answer for Ended {
         match str::from_utf8(&self.stdout) {
             Ok(_) => Content::text(mask(&self.text())),
             Err(_) => {
-                let bytes = mask_bytes(&self.stdout);
-                Content::binary_resource("attachment:output", bytes, "application/octet-stream")
+                let media_type = media::guess(&self.stdout).unwrap_or(media::BYTES);
+                media::content(&self.stdout, media_type, OUTPUT_URI)
             }
         }
     }

@@ -10,11 +10,11 @@ use toolspec_core::binding::{Body, Parameter, Style};
 use toolspec_core::template::{Scope, Template, as_text, items};
 
 use super::parameters::{self, Given, RESERVED};
+use crate::server::binding::media::BYTES;
 use crate::server::binding::refuse::{self, refused};
 use crate::server::error::ToolError;
 
 const JSON: &str = "application/json";
-const BYTES: &str = "application/octet-stream";
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),

@@ -11,9 +11,10 @@ use reqwest::{StatusCode, Url};
 
 use super::token::Token;
 use crate::server::binding::answer::{Answer, after_sending, with_start};
+use crate::server::binding::media;
 use crate::server::content::Content;
 use crate::server::error::ToolError;
-use crate::server::secret::{mask, mask_bytes};
+use crate::server::secret::mask;
 
 /// Media types outside `text/*` that are text, by their subtype or its suffix, without any `x-`.
 const TEXT_SUBTYPES: [&str; 14] = [
@@ -32,6 +33,8 @@ const TEXT_SUBTYPES: [&str; 14] = [
     "xml",
     "yaml",
 ];
+/// Those that are binary even when a body happens to read as text.
+const BINARY_SUBTYPES: [&str; 4] = ["octet-stream", "pdf", "protobuf", "x-protobuf"];
 
 pub struct Response {
     /// The service, as the subject of a sentence.
@@ -51,6 +54,21 @@ pub struct Response {
 impl Response {
     fn media_type(&self) -> Option<Mime> {
         self.headers.get(CONTENT_TYPE)?.to_str().ok()?.parse().ok()
+    }
+
+    /// Whether a body of this type is text. APIs name types of their own, such as
+    /// `application/vnd.github.diff`, so for one that is not known the body decides.
+    fn is_text(&self, media_type: &Mime) -> bool {
+        let subtype = media_type.suffix().unwrap_or(media_type.subtype()).as_str();
+        let is_binary =
+            |it: char| it == char::REPLACEMENT_CHARACTER || it.is_control() && !it.is_whitespace();
+        match media_type.type_().as_str() {
+            "text" => true,
+            _ if TEXT_SUBTYPES.contains(&subtype.trim_start_matches("x-")) => true,
+            _ if BINARY_SUBTYPES.contains(&subtype) => false,
+            "application" | "message" | "multipart" => !self.text().contains(is_binary),
+            _ => false,
+        }
     }
 
     /// The URL without the parts that may hold credentials.
@@ -106,20 +124,20 @@ impl Answer for Response {
         if self.body.is_empty() {
             return Content::text(self.summary());
         }
-        let Some(media_type) = self.media_type().filter(|it| !is_text(it)) else {
-            return Content::text(mask(&self.text()));
+        let declared = self.media_type();
+        let binary_type = match &declared {
+            Some(it) => (!self.is_text(it)).then(|| it.essence_str()),
+            None => media::guess(&self.body),
         };
-        let (bytes, essence) = (mask_bytes(&self.body), mask(media_type.essence_str()));
-        match media_type.type_() {
-            mime::IMAGE => Content::image(bytes, essence),
-            mime::AUDIO => Content::audio(bytes, essence),
-            _ => Content::binary_resource(self.public_url(), bytes, essence),
+        match binary_type {
+            Some(it) => media::content(&self.body, &mask(it), &self.public_url()),
+            None => Content::text(mask(&self.text())),
         }
     }
 
     fn resource(&self) -> Content {
         match self.media_type() {
-            Some(media_type) if is_text(&media_type) => {
+            Some(media_type) if self.is_text(&media_type) => {
                 let essence = mask(media_type.essence_str());
                 Content::resource(self.public_url(), mask(&self.text()), essence)
             }
@@ -159,9 +177,4 @@ impl Answer for Response {
             None => Some(url.into()),
         }
     }
-}
-
-fn is_text(media_type: &Mime) -> bool {
-    let subtype = media_type.suffix().unwrap_or(media_type.subtype()).as_str();
-    media_type.type_() == mime::TEXT || TEXT_SUBTYPES.contains(&subtype.trim_start_matches("x-"))
 }

@@ -121,6 +121,8 @@ fn every_successful_status_fits_the_output() {
         &[],
     );
     assert_eq!(api.output("get", json!([1])), json!({ "items": [1] }));
+    assert_eq!(api.output("get", Value::Null), json!({ "items": null }));
+    assert!(api.output("get", json!({ "error": "busy" })).is_null());
     api.upstream.answers(204, &[], "");
     assert_eq!(
         api.call("get", json!({}))["structuredContent"],

@@ -48,6 +48,9 @@ fn content_follows_the_media_type() {
         ("application/problem+json", b"{}", text("{}")),
         ("application/x-yaml", b"a", text("a")),
         ("image/svg+xml", b"<svg/>", text("<svg/>")),
+        ("application/x-amz-json-1.1", b"{}", text("{}")),
+        ("application/vnd.github.diff", b"-a\n+b", text("-a\n+b")),
+        ("message/rfc822; charset=latin1", b"\xe9", text("é")),
         (
             "audio/wav",
             b"\xe9",
@@ -69,6 +72,70 @@ fn content_follows_the_media_type() {
             .answers(200, &[&format!("Content-Type: {media_type}")], body);
         assert_eq!(served.result("read", json!({}))["content"], json!([block]));
     }
+}
+
+#[test]
+fn bytes_are_not_read_as_text() {
+    let mut served = Served::start(TOOLS);
+    for (headers, body, kind) in [
+        (&[][..], &b"\x89PNG\r\n\x1a\n\0"[..], "image"),
+        (&[], b"RIFF\xff\0\0\0WAVE", "audio"),
+        (&[], b"\x1f\x8b\0", "resource"),
+        (&[], b"caf\xe9", "text"),
+        (
+            &["Content-Type: application/zip"],
+            b"PK\x03\x04",
+            "resource",
+        ),
+        (&["Content-Type: application/pdf"], b"%PDF-1.4", "resource"),
+    ] {
+        served.upstream.answers(200, headers, body);
+        let result = served.result("read", json!({}));
+        assert_eq!(result["content"][0]["type"], kind, "{result}");
+    }
+}
+
+#[test]
+fn half_an_emoji_costs_only_itself() {
+    let mut served = Served::start(TOOLS);
+    let body = r#"{"dropped": "\ud83d", "name": "\ud83d\ude00 \ud83d\ud83d \uDE00 \\ud83d"}"#;
+    served.upstream.answers(200, &[], body);
+    assert_eq!(
+        served.output("typed", json!({})),
+        json!({ "name": "😀 \u{fffd}\u{fffd} \u{fffd} \\ud83d" })
+    );
+}
+
+#[test]
+fn an_empty_answer_is_an_empty_list_or_null() {
+    let mut served = Served::start(
+        "tools:
+  read:
+    description: Read.
+    output:
+      all: { type: array, items: integer }
+      ids: { type: array, items: integer }
+      count: { type: integer, nullable: true }
+    http: { method: GET, path: /a, result: { all: $, ids: { each: $, result: $.id }, count: $ } }",
+    );
+    served.upstream.answers(204, &[], "");
+    assert_eq!(
+        served.output("read", json!({})),
+        json!({ "all": [], "ids": [], "count": null })
+    );
+}
+
+#[test]
+fn a_result_of_headers_alone_takes_any_body() {
+    let mut served = Served::start(
+        "tools:
+  create:
+    description: Create.
+    output: { url: string }
+    http: { method: POST, path: /a, result: { url: { header: Location } } }",
+    );
+    served.upstream.answers(201, &["Location: /a/1"], "Created");
+    assert_eq!(served.output("create", json!({})), json!({ "url": "/a/1" }));
 }
 
 #[test]

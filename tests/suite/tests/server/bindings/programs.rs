@@ -165,3 +165,36 @@ fn a_leading_dash_comes_from_the_caller_only_where_the_spec_lets_it() {
     served.refuses("show", json!({ "count": -1 }), "$.count");
     served.refuses("show", json!({ "free": "a\0" }), "$.free");
 }
+
+#[test]
+fn a_failure_shows_both_outputs() {
+    let mut served = Served::start(
+        "tools:
+  test: { description: Test., command: [sh, -c, 'echo FAILED; echo warning >&2; exit 1'] }",
+    );
+    let both = "status 1.\nwarning\nOn standard output:\nFAILED";
+    served.fails("test", json!({}), "command_failed", both);
+}
+
+#[test]
+fn a_program_can_write_an_image() {
+    let mut served = Served::start(
+        r"tools:
+  draw: { description: Draw., command: [printf, '\211PNG\000'] }
+  list: { description: List., command: [printf, 'a\000b\000'] }",
+    );
+    assert_eq!(
+        served.result("draw", json!({}))["content"],
+        json!([{ "type": "image", "data": "iVBORwA=", "mimeType": "image/png" }])
+    );
+    assert_eq!(served.text("list", json!({})), "a\0b\0");
+}
+
+#[test]
+fn arguments_that_the_system_cannot_pass_are_refused() {
+    let mut served = Served::start(
+        "tools:
+  say: { description: Say., input: { text: string }, command: [echo, '{text}'] }",
+    );
+    served.refuses("say", json!({ "text": "x".repeat(3 << 20) }), "$");
+}
