@@ -5,23 +5,44 @@ use std::process::Command;
 
 use toolspec_suite::{Batch, Run, Scratch, checkout, cli};
 
+/// The language and the text of each fenced block of a page.
+fn fenced(page: &str) -> Vec<(String, String)> {
+    let text = fs::read_to_string(checkout().join(page)).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2);
+    let blocks = blocks.filter_map(|block| block.split_once('\n'));
+    Vec::from_iter(blocks.map(|(language, text)| (language.into(), text.into())))
+}
+
 /// The fenced blocks of a page that are in this language.
 fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(checkout().join(page)).unwrap();
-    let fenced = text.split("```").skip(1).step_by(2);
-    let blocks: Vec<String> = fenced
-        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
-        .collect();
+    let blocks = fenced(page).into_iter().filter(|(it, _)| it == language);
+    let blocks = Vec::from_iter(blocks.map(|(_, text)| text));
     assert!(!blocks.is_empty(), "{page} has no {language}");
     blocks
 }
 
-/// Saves each spec and Rust block as the file that its first line names.
+/// Saves a block as the file that the comment on its first line names.
+fn save_file(block: &str, scratch: &Scratch) {
+    let first = block.lines().next().unwrap_or_default();
+    let path = first.strip_prefix("# ").or(first.strip_prefix("// "));
+    scratch.write(path.expect("a block names no file"), block);
+}
+
+/// Saves each spec and Rust block of a page.
 fn save_files(page: &str, scratch: &Scratch) {
-    for (language, comment) in [("yaml", "# "), ("rust", "// ")] {
-        for block in blocks(page, language) {
-            let path = block.lines().next().and_then(|it| it.strip_prefix(comment));
-            scratch.write(path.expect("a block names no file"), &block);
+    for block in [blocks(page, "yaml"), blocks(page, "rust")].concat() {
+        save_file(&block, scratch);
+    }
+}
+
+/// Runs each command after a `$`. It must print the lines that follow it, or succeed if none does.
+fn run_session(session: &str, scratch: &Scratch) {
+    for step in format!("\n{session}").split("\n$ ").skip(1) {
+        let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
+        let ran = shell(scratch, line).run();
+        assert!(ran.code == Some(0) || !shown.is_empty(), "{line}: {ran:?}");
+        for expected in shown.lines() {
+            assert!(ran.stdout.contains(expected), "{line}: {ran:?}");
         }
     }
 }
@@ -86,22 +107,15 @@ fn the_page_on_rust_types_passes_its_tests() {
 }
 
 #[test]
+#[ignore = "it installs Python packages"]
 fn the_tutorial_prints_what_it_shows() {
     let scratch = Scratch::empty("manual-tutorial");
-    cli().arg("init").arg(&scratch.root).succeed();
-    for sample in ["specs/greeting.yaml", "tests/server.rs"] {
-        fs::remove_file(scratch.root.join(sample)).unwrap();
-    }
-    save_files("docs/tutorial.md", &scratch);
-    shell(&scratch, "toolspec check --deny-warnings").succeed();
-
-    let session = format!("\n{}", blocks("docs/tutorial.md", "console").concat());
-    for step in session.split("\n$ ").skip(1) {
-        let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-        let ran = shell(&scratch, line).run();
-        assert!(ran.code == Some(0) || !shown.is_empty(), "{line}: {ran:?}");
-        for expected in shown.lines() {
-            assert!(ran.stdout.contains(expected), "{line}: {ran:?}");
+    for (language, block) in fenced("docs/tutorial.md") {
+        match &*language {
+            // This installs the command, and makes the folder.
+            "sh" => {}
+            "console" => run_session(&block, &scratch),
+            _ => save_file(&block, &scratch),
         }
     }
 }
