@@ -4,12 +4,14 @@
 
 mod build;
 mod check;
+mod copy_specs;
 mod cost;
 mod editor_schema;
 mod explain;
 mod init;
 mod json_schema;
 mod live;
+mod package;
 mod package_name;
 mod paths;
 mod report;
@@ -43,6 +45,7 @@ enum Command {
     #[command(flatten)]
     Server(serve::Subcommand),
     Import(import::command::Args),
+    Package(package::Args),
     Stubs(stubs::Args),
     Diff(diff::Args),
     Verify(verify::Args),
@@ -109,6 +112,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Import(args) => import::command::run(&args),
+        Command::Package(args) => package::run(&args),
         Command::Stubs(args) => stubs::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Verify(args) => verify::run(&args),

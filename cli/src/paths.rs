@@ -1,4 +1,4 @@
-//! Paths as text, with no look at the files.
+//! The ways between folders.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -14,4 +14,13 @@ pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
         .skip(shared)
         .map(|_| Component::ParentDir);
     up.chain(path.components().skip(shared)).collect()
+}
+
+/// The folder that holds the specs' folder, or a spec that is in no `specs/`.
+pub fn around_specs(specs: &Path) -> &Path {
+    let parent = specs.parent().unwrap_or(specs);
+    match specs.is_file() && parent.ends_with("specs") {
+        true => parent.parent().unwrap_or(parent),
+        false => parent,
+    }
 }

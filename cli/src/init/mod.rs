@@ -1,11 +1,9 @@
 //! `toolspec init`: a crate that builds, runs and tests as it stands.
 
-mod copy;
 mod package;
 mod source;
 mod specs;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,13 +18,13 @@ use toolspec_codegen::model::Model;
 
 use self::package::Package;
 use self::source::Source;
+use crate::copy_specs::Files;
 use crate::{Outcome, Usage, editor_schema, import, report};
 
 /// Where editors find the schema of the spec format.
 const EDITOR_SCHEMA: &str = "toolspec.schema.json";
 
 /// The new crate's files, by their paths in it.
-type Files = BTreeMap<String, Vec<u8>>;
 
 /// Start a crate that serves tools
 #[derive(clap::Args)]

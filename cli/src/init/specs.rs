@@ -8,7 +8,8 @@ use serde_json::{Map, json};
 use toolspec_codegen::load::{Project, SourceFile};
 use toolspec_codegen::model::naming::snake;
 
-use super::{Args, EDITOR_SCHEMA, Files, Package, copy};
+use super::{Args, EDITOR_SCHEMA, Files, Package};
+use crate::copy_specs;
 use crate::import::{self, Options, Report, openapi};
 use crate::{Outcome, report, tool_list};
 
@@ -79,7 +80,7 @@ fn copied(specs: &Path, dir: &Path) -> anyhow::Result<(Files, Project)> {
     let is_in_place = specs.canonicalize().ok() == dir.join("specs").canonicalize().ok();
     match project.has_errors() || is_in_place {
         true => Ok((Files::new(), project)),
-        false => Ok((copy::files(&project, specs)?, project)),
+        false => Ok((copy_specs::files(&project, specs)?, project)),
     }
 }
 

@@ -9,6 +9,7 @@ use toolspec_codegen::emit::{prompt_definition, resource_definition, tool_defini
 use toolspec_codegen::model::{self, Model};
 
 use super::mock::Mock;
+use crate::paths::around_specs;
 
 /// What answers the calls that pass their checks.
 #[derive(Clone, Copy)]
@@ -45,17 +46,8 @@ pub fn from_model(model: &Model, specs: &Path, handlers: Handlers) -> anyhow::Re
     let server = server
         .with_prompts(prompts.collect::<anyhow::Result<Vec<_>>>()?)
         .with_resources(resources.collect::<anyhow::Result<Vec<_>>>()?);
-    let server = server.declare_env(&variables).dir(holder(specs));
+    let server = server.declare_env(&variables).dir(around_specs(specs));
     Ok(server.repair(spec.repair).ignore_keys(&spec.ignore_keys))
-}
-
-/// The folder that holds the specs' folder, or a spec that is in no `specs/`.
-fn holder(specs: &Path) -> &Path {
-    let parent = specs.parent().unwrap_or(specs);
-    match specs.is_file() && parent.ends_with("specs") {
-        true => parent.parent().unwrap_or(parent),
-        false => parent,
-    }
 }
 
 fn variable(spec: &model::Variable, handlers: Handlers) -> Variable {

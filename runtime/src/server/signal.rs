@@ -42,11 +42,20 @@ fn hangup_was_fatal() -> bool {
     *WAS_FATAL
 }
 
-/// Starts listening for Ctrl-C, which then no longer ends the process.
+/// Starts listening for Ctrl-C, Ctrl-Break, a closed console and a shutdown. The future resolves at
+/// the first.
 #[cfg(windows)]
 pub(super) fn stop_requested() -> io::Result<impl Future<Output = ()> + Send> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+
+    let (mut interrupt, mut ctrl_break) = (ctrl_c()?, ctrl_break()?);
+    let (mut close, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
     Ok(async move {
-        interrupt.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = ctrl_break.recv() => {}
+            _ = close.recv() => {}
+            _ = shutdown.recv() => {}
+        }
     })
 }

@@ -111,7 +111,7 @@ fn every_command_has_an_example_and_a_completion() {
     let listed = help.lines().skip_while(|it| *it != "Commands:").skip(1);
     let names = listed.map_while(|it| it.split_whitespace().next());
     let names: Vec<&str> = names.filter(|it| *it != "help").collect();
-    assert_eq!(names.len(), 16);
+    assert_eq!(names.len(), 17);
     for name in names {
         let help = cli().args([name, "--help"]).succeed().stdout;
         let (_, example) = help.split_once("Example").expect(name);

@@ -135,8 +135,11 @@ impl CommandLine<'_> {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::tokio::ProcessGroup::leader());
+        // A client on Windows stops a server by killing it. With both, the job then ends too.
         #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
+        command
+            .wrap(process_wrap::tokio::KillOnDrop)
+            .wrap(process_wrap::tokio::JobObject);
         command.spawn().map(Processes)
     }
 }

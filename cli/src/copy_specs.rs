@@ -1,19 +1,22 @@
-//! Copies specs into a new crate, with the files that they import or name.
+//! Copies specs into a new crate or a bundle, with the files that they import or name.
 //!
 //! What is imported, or lies outside the specs folder, goes to `external/`, and the paths that lead
 //! to it are rewritten. All else is copied byte for byte.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 use toolspec_codegen::load::{NamedPath, Project, is_spec, normalize, with_slashes};
 
-use super::Files;
 use crate::paths::relative_to;
 
-/// The files for the new crate. `project` has no errors, and was read from `specs`.
+/// The content of each file, by its path with slashes.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The files of the copy. `project` has no errors, and was read from `specs`.
 pub fn files(project: &Project, specs: &Path) -> anyhow::Result<Files> {
     let layout = Layout::new(project, specs)?;
     let (own, imported) = project.own_and_imported();
@@ -82,7 +85,7 @@ fn import_target(moved: PathBuf, places: &[PathBuf], spec: &Path) -> PathBuf {
     }
 }
 
-/// Where files go in the new crate.
+/// Where files go in the copy.
 struct Layout {
     /// The specs folder, as seen from the nearest folder that holds every named path.
     specs_from_top: PathBuf,
@@ -99,10 +102,11 @@ impl Layout {
         if folder.is_file() {
             folder.pop();
         }
-        let names: Vec<_> = folder.iter().skip(1).collect();
+        // On Windows both a drive and a root come before the first name.
+        let names: Vec<_> = folder.ancestors().filter_map(Path::file_name).collect();
         // A path may climb past the root, where `..` leads nowhere.
         let missing = std::iter::repeat_n("up".as_ref(), levels.saturating_sub(names.len()));
-        let nearest = names[names.len().saturating_sub(levels)..].iter().copied();
+        let nearest = names.iter().take(levels).rev().copied();
         Ok(Self {
             specs_from_top: missing.chain(nearest).collect(),
         })
