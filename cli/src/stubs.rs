@@ -20,6 +20,9 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
     let Some(model) = report::model(report::load(&args.specs)?)? else {
         return Ok(Outcome::Findings);
     };
+    if !model.has_handlers() {
+        anstream::eprintln!("These specs need no handlers.");
+    }
     io::stdout().write_all(emit::rust::stubs(&model).as_bytes())?;
     Ok(Outcome::Fine)
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// An OpenAPI document, a `tools/list` result, or function definitions; `-` is standard input
     #[arg(group = "source")]
     file: Option<PathBuf>,
-    /// A server's Streamable HTTP endpoint
+    /// An MCP server's Streamable HTTP endpoint
     #[arg(long, group = "source", value_parser = http_url)]
     url: Option<Url>,
     /// A command that serves MCP over stdio
@@ -86,6 +86,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
+    ensure!(
+        file.exists() || file.to_str().is_none_or(|it| http_url(it).is_err()),
+        "this is a URL: download an OpenAPI document first, or give an MCP endpoint with `--url`"
+    );
     let text = tool_list::read(file)?;
     let (document, is_json) = (openapi::parse(&text)?, openapi::is_json(&text));
     drop(text);

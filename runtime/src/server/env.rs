@@ -5,7 +5,7 @@ use std::{env, error, fmt, io};
 
 use serde_json::{Map, Value};
 
-use super::secret::Secret;
+use super::secret::{LEAST_CHARACTERS, Secret};
 
 /// What the spec says of one variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +93,18 @@ impl EnvValues {
     #[cfg(feature = "bindings")]
     pub(super) fn secrets(&self) -> impl Iterator<Item = Arc<Secret>> {
         self.secrets.iter().cloned()
+    }
+
+    pub(super) fn warn_of_short_secrets(&self) {
+        for Variable { name, .. } in self.declared.iter().filter(|it| it.secret) {
+            let value = self.optional(name);
+            if value.is_some_and(|it| it.trim().chars().count() < LEAST_CHARACTERS) {
+                tracing::warn!(
+                    target: "toolspec",
+                    "{name} has fewer than {LEAST_CHARACTERS} characters, so results and errors may show it"
+                );
+            }
+        }
     }
 
     /// Fails with every variable that is needed and has no value.

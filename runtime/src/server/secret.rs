@@ -12,7 +12,7 @@ use serde_json::Value;
 
 const MASK: &str = "***";
 /// A shorter secret would be found in ordinary text, and give itself away there.
-const LEAST_CHARACTERS: usize = 8;
+pub(super) const LEAST_CHARACTERS: usize = 8;
 /// JSON in a JSON string, in a log line, has this many before a letter.
 const MOST_BACKSLASHES: usize = 8;
 

@@ -24,6 +24,7 @@ pub struct Summary {
     tokens: usize,
     /// How many tools each file has, the largest first.
     groups: Vec<(String, usize)>,
+    variables: Vec<String>,
 }
 
 impl Summary {
@@ -44,6 +45,7 @@ impl Summary {
             tools: model.tools.len(),
             tokens: costs.sum(),
             groups: groups.into_iter().collect(),
+            variables: model.env.iter().map(|it| it.name.clone()).collect(),
         }
     }
 }
@@ -54,12 +56,17 @@ impl fmt::Display for Summary {
             tools,
             tokens,
             groups,
+            variables,
         } = self;
         write!(
             f,
             "Imported {}. The listing costs a model about {tokens} tokens.",
             counted(*tools, "tool")
         )?;
+        if !variables.is_empty() {
+            let names = variables.join(", ");
+            write!(f, "\nThe server reads {names}; see `env` in the specs.")?;
+        }
         if *tools <= MOST_TOOLS && *tokens <= MOST_TOKENS {
             return Ok(());
         }

@@ -8,7 +8,7 @@ pub const LINT: Lint = Lint {
     code: "missing-unit",
     summary: "A number is a time, a size or a distance, and nothing gives its unit.",
     reason: "\
-A timeout of 30 is half a minute to one model and a blink to another, and both values are valid.
+One model reads a timeout of 30 as seconds and another as milliseconds, and both values are valid.
 
 The unit may be in the field's name (`delay_ms`), in its description, or in a field beside it that
 is called `unit` or `units`.",

@@ -96,6 +96,9 @@ fn execute(name: &str, matches: &ArgMatches, server: Current) -> ExitCode {
     }
     #[cfg(feature = "otel")]
     let traces = makes_calls.then(|| server.get().export_traces());
+    if name == "serve" {
+        server.get().0.env.warn_of_short_secrets();
+    }
     let threads = match serves_http(matches) {
         true => IoThreads::EveryCore,
         false => IoThreads::One,

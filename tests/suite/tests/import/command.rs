@@ -102,6 +102,8 @@ fn bad_input_is_named_and_nothing_is_written() {
         assert!(!folder.path().join("specs").exists());
     }
     assert_eq!(cli().arg("import").run().code, Some(2));
+    let url = cli().args(["import", "https://example.com/api.json"]).run();
+    assert!(url.stderr.contains("download"), "{url:?}");
 }
 
 #[test]

@@ -107,7 +107,13 @@ impl Service {
     ) -> Result<Url, EnvError> {
         let url = text.and_then(|text| Url::options().base_url(base).parse(&text).ok());
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.ok_or_else(|| self.unusable("a URL that starts with http:// or https://", [template]))
+        let need = "a URL that starts with http:// or https://";
+        let mut url = url.ok_or_else(|| self.unusable(need, [template]))?;
+        // In `{env.HOST}/api`, people set the variable with a slash at its end as often as without.
+        if matches!(template, Template::Text(_)) && url.path().contains("//") {
+            url.set_path(&url.path().replace("//", "/"));
+        }
+        Ok(url)
     }
 
     /// It names the variables in `templates` and not their values, which may be secret.

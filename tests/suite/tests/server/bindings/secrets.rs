@@ -2,9 +2,10 @@
 
 use serde_json::json;
 
-use super::setup::Served;
+use super::setup::{Served, project, with_env};
 use super::text_stays_text::texts;
 use super::upstream::{Request, response};
+use crate::client::toolspec;
 
 const SPEC: &str = r#"services:
   api:
@@ -80,4 +81,16 @@ tools: { post: { description: Post., http: POST /send } }";
         .upstream
         .routes(|request| response(404, &[], &request.target));
     served.fails("post", json!({}), "not_found", "\n/***/send?***");
+}
+
+#[test]
+fn a_secret_that_is_too_short_to_mask_is_warned_of() {
+    let folder = project("tools: { read: { description: Read., http: GET / } }");
+    let log = |secret: &str| {
+        let mut command = with_env(toolspec(&["serve"]), "https://example.com");
+        let output = command.env("SECRET", secret).current_dir(&folder).output();
+        String::from_utf8(output.unwrap().stderr).unwrap()
+    };
+    assert!(log("1234567").contains("SECRET has fewer than 8 characters"));
+    assert!(!log("12345678").contains("SECRET"));
 }

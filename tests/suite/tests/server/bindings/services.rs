@@ -19,6 +19,15 @@ fn with_service(keys: &str) -> Served {
 }
 
 #[test]
+fn a_slash_at_the_end_of_a_variable_is_not_doubled() {
+    let spec = format!("services: {{ api: {{ url: '{{env.URL}}/v1' }} }}{TOOLS}");
+    let mut served = Served::start_with(&spec, |command, upstream| {
+        command.env("URL", format!("{}/", upstream.url()));
+    });
+    assert_eq!(served.request("read", json!({})).path(), "/api/v1/old");
+}
+
+#[test]
 fn basic_credentials_are_sent_when_there_are_any() {
     let mut served = with_service("basic: { user: ada, password: pw }");
     assert_eq!(
