@@ -32,7 +32,12 @@ impl Drop for Processes {
 
 impl Stdio {
     pub fn start(words: &[OsString]) -> Result<Self> {
-        let mut command = CommandWrap::with_new(&words[0], |command| {
+        // Windows itself would look for `npx.exe`, and miss `npx.cmd`.
+        #[cfg(windows)]
+        let program = which::which(&words[0]).context("the command did not start")?;
+        #[cfg(not(windows))]
+        let program = &words[0];
+        let mut command = CommandWrap::with_new(program, |command| {
             command
                 .args(&words[1..])
                 .stdin(process::Stdio::piped())
@@ -41,7 +46,9 @@ impl Stdio {
         #[cfg(unix)]
         command.wrap(process_wrap::tokio::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
+        command
+            .wrap(process_wrap::tokio::KillOnDrop)
+            .wrap(process_wrap::tokio::JobObject);
         let mut child = command.spawn().context("the command did not start")?;
         let pipes = child.stdin().take().zip(child.stdout().take());
         let (input, output) = pipes.context("the command has no pipes")?;
