@@ -16,6 +16,7 @@ from . import (
     http,
     importers,
     loaded,
+    metrics,
     openapi,
     start,
     stdio,
@@ -28,6 +29,7 @@ from .bench import Bench, expect
 GROUPS = {
     "arguments": arguments.measure,
     "stdio": stdio.measure,
+    "metrics": metrics.measure,
     "http": http.measure,
     "cores": cores.measure,
     "start": start.measure,

@@ -15,7 +15,8 @@ from .table import Row
 RMCP = "rmcp's macros"
 NO_HTTP = "-p bench-toolspec --no-default-features"
 # The crates behind the features that are off by default.
-OPTIONAL_CRATES = {"hyper", "jsonschema", "jsonwebtoken", "reqwest", "rustls"}
+HTTP_CRATES = {"hyper", "prometheus"}
+OPTIONAL_CRATES = HTTP_CRATES | {"jsonschema", "jsonwebtoken", "opentelemetry", "reqwest", "rustls"}
 
 
 def editor(bench: Bench, program: Program, folder: Path, file: str) -> Callable[[], float]:
@@ -63,14 +64,18 @@ def clean_builds(bench: Bench, what: str, selection: str, rmcp_feature: str) -> 
     return Row(what, RMCP, cpu["toolspec"], cpu[RMCP], 1 / 1.5)
 
 
+def optional_crates(selection: str) -> set[str]:
+    tree = run(
+        "cargo", "tree", "-q", "--manifest-path", MANIFEST, *selection.split(), "--prefix=none"
+    )
+    return OPTIONAL_CRATES & {line.split()[0] for line in tree.output.splitlines()}
+
+
 def with_http(bench: Bench) -> Iterator[Row]:
+    expect(optional_crates("-p bench-toolspec"), HTTP_CRATES, "an HTTP server's optional crates")
     yield clean_builds(bench, "Clean release build with HTTP, CPU", "-p bench-toolspec", "http")
 
 
 def stdio_only(bench: Bench) -> Iterator[Row]:
-    tree = run(
-        "cargo", "tree", "-q", "--manifest-path", MANIFEST, *NO_HTTP.split(), "--prefix=none"
-    )
-    crates = {line.split()[0] for line in tree.output.splitlines()}
-    expect(crates & (OPTIONAL_CRATES | {"rmcp"}), {"rmcp"}, "a stdio server's crates")
+    expect(optional_crates(NO_HTTP), set(), "a stdio server's optional crates")
     yield clean_builds(bench, "Clean release build, CPU", NO_HTTP, "stdio")

@@ -26,7 +26,7 @@ LIST = compact({"jsonrpc": "2.0", "id": "b", "method": "tools/list"})
 
 
 class Server(Process):
-    _calls = 0
+    calls = 0
 
     def begin(self) -> bytes:
         """Shakes hands, and gives the listing."""
@@ -41,8 +41,8 @@ class Server(Process):
         return self.ask(INITIALIZED + b"\n" + LIST + b"\n")[0]
 
     def _numbers(self, count: int) -> range:
-        self._calls += count
-        return range(self._calls - count, self._calls)
+        self.calls += count
+        return range(self.calls - count, self.calls)
 
     def cpu_for(self, call: Call, in_flight: int, count: int) -> float:
         numbers, answers = self._numbers(count), []
