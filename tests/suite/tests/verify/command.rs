@@ -45,7 +45,7 @@ fn only_tools_that_both_sides_mark_read_only_are_called_unless_named() {
     let case = Case::new(&ours, &theirs);
     case.command(&["--only", "neither", "--arguments", "{}"])
         .succeed();
-    assert_eq!(called(&case), [""; 0]);
+    assert!(called(&case).is_empty());
     case.command(&["--call", "neither,ours"]).succeed();
     assert_eq!(called(&case), ["both", "neither", "ours"]);
 }
@@ -66,7 +66,7 @@ fn wrong_usage_starts_no_server() {
         assert_eq!(ran.code, Some(2));
         assert!(ran.stderr.contains(cause), "{ran:?}");
     }
-    assert_eq!(case.log("pids"), [json!(0); 0]);
+    assert!(case.log("pids").is_empty());
 }
 
 #[test]
