@@ -9,17 +9,21 @@ import (
 	"os"
 	"strings"
 
+	"example.com/set/tools"
 	"example.com/set/tools/toolsmcp"
 )
 
 type handler struct{}
 
-var outputs map[string]struct{ JSON string }
+var outputs map[string]struct{ Name, JSON string }
 
 func answer[Output any](method string) (output Output, err error) {
-	if found, ok := outputs[strings.ToLower(strings.ReplaceAll(method, "_", ""))]; ok {
-		err = json.Unmarshal([]byte(found.JSON), &output)
+	found, ok := outputs[strings.ToLower(strings.ReplaceAll(method, "_", ""))]
+	if !ok {
+		return output, nil
 	}
+	value, err := tools.ParseOutput(found.Name, []byte(found.JSON))
+	output, _ = value.(Output)
 	return output, err
 }
 
