@@ -72,7 +72,7 @@ fn with_spec_arguments(command: Command) -> Command {
         "serve" => (vec![specs, mock, watch], "toolspec serve --mock --watch"),
         "list" => (vec![specs, mock], "toolspec list --read-only"),
         "call" => (
-            vec![specs.long("specs"), mock],
+            vec![specs.long("specs"), mock.conflicts_with("dry-run")],
             r#"toolspec call --mock greet '{"name": "Ada"}'"#,
         ),
         "prompt" => (

@@ -9,6 +9,17 @@ use walkdir::WalkDir;
 
 use crate::checkout;
 
+/// Those of the `toolspec` command. Each other set would compile tokio, rmcp and the runtime again.
+const SHARED_FEATURES: [&str; 7] = [
+    "clap-4",
+    "command-bindings",
+    "http",
+    "http-bindings",
+    "loaded",
+    "oauth",
+    "otel",
+];
+
 /// A crate under `target/`, which stays there afterwards for a look at what failed.
 ///
 /// All of them share one target folder and this checkout's versions of their dependencies, so that
@@ -34,8 +45,7 @@ impl Scratch {
         Self { root, package }
     }
 
-    /// A crate with the features `http` and `schema` and the usual `build.rs`, but no specs and no
-    /// `src/`.
+    /// A crate that can serve any spec, with the usual `build.rs`, but no specs and no `src/`.
     pub fn new(name: &str) -> Self {
         let scratch = Self::empty(name);
         let (runtime, codegen) = (checkout().join("runtime"), checkout().join("codegen"));
@@ -51,7 +61,7 @@ edition = "2024"
 toolspec-codegen = {{ path = {codegen:?}, features = ["schema"] }}
 
 [dependencies]
-toolspec = {{ path = {runtime:?}, features = ["http", "schema"] }}
+toolspec = {{ path = {runtime:?}, features = {SHARED_FEATURES:?} }}
 "#,
             scratch.package
         );
@@ -105,6 +115,14 @@ toolspec = {{ path = {runtime:?}, features = ["http", "schema"] }}
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0");
         cargo.env("CARGO_TERM_COLOR", "never");
+        cargo
+    }
+
+    /// The same, for a crate that `init` wrote, with the features that most other crates have.
+    pub fn cargo_with_shared_features(&self, subcommand: &str) -> Command {
+        let features = SHARED_FEATURES.map(|it| format!("toolspec/{it}")).join(",");
+        let mut cargo = self.cargo(subcommand);
+        cargo.arg(format!("--features={features},toolspec-codegen/schema"));
         cargo
     }
 

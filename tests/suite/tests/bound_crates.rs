@@ -26,7 +26,8 @@ fn init_adds_the_features_and_no_handlers() {
 
 #[test]
 fn a_feature_that_is_off_is_named() {
-    let scratch = Scratch::new("bound-features");
+    let scratch = Scratch::empty("bound-features");
+    cli().arg("init").arg(&scratch.root).succeed();
     scratch.write("specs/a.yaml", SPEC);
     scratch.write(
         "src/main.rs",

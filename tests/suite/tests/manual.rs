@@ -77,7 +77,6 @@ fn every_example_of_the_language_compiles_without_warnings() {
 #[test]
 fn the_readme_server_answers_and_refuses_as_shown() {
     let scratch = Scratch::new("manual-readme");
-    scratch.edit("Cargo.toml", r#""http","#, r#""http-bindings","#);
     save_files("README.md", &scratch);
     let built = scratch.cargo("build").succeed();
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);

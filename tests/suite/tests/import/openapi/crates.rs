@@ -22,7 +22,7 @@ fn a_document_becomes_a_crate_that_needs_no_handler() {
     ])
     .succeed();
     assert!(!scratch.root.join("specs/loans.yaml").exists());
-    let built = scratch.cargo("build").succeed();
+    let built = scratch.cargo_with_shared_features("build").succeed();
     assert!(!built.stderr.contains(") generated "), "{}", built.stderr);
 
     upstream.answers(

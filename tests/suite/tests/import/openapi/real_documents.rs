@@ -55,7 +55,7 @@ fn every_import_compiles_as_a_crate() {
             .arg("--from")
             .arg(document)
             .succeed();
-        let checked = scratch.cargo("check").succeed();
+        let checked = scratch.cargo_with_shared_features("check").succeed();
         assert!(
             !checked.stderr.contains(") generated "),
             "{}",
