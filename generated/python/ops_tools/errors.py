@@ -12,9 +12,11 @@ from pydantic_core import ErrorDetails
 
 from . import models
 from ._support.faults import STEP_LIMIT, WIDE_INTEGER, details
+from ._support.shared import AnyToolError
 from ._support.values import json_path
 
 __all__ = [
+    "AnyToolError",
     "CannotRunError",
     "InvalidArgumentsError",
     "InvalidOutputError",
@@ -59,7 +61,7 @@ def _code(error: ErrorDetails) -> str:
     return "type" if kind.endswith("_type") else _KEYWORDS.get(kind, kind)
 
 
-class ToolError(Exception):
+class ToolError(AnyToolError):
     """A tool failed. A handler raises it, and the client raises it again."""
 
     def __init__(

@@ -12,6 +12,7 @@ from ._support import (
     Integer,
     Map,
     Model,
+    Notes,
     Number,
     OutputModel,
     Pattern,
@@ -24,23 +25,47 @@ from ._support import (
 class BackoffFixed(Model):
     """The same wait every time."""
 
-    kind: Annotated[Literal["fixed"], Tag()] = "fixed"
+    __notes__ = Notes({"description": "The same wait every time."})
+
+    kind: Annotated[
+        Literal["fixed"],
+        Tag(),
+        Field(description="The kind of backoff."),
+    ] = "fixed"
     """The kind of backoff."""
-    delay_ms: Annotated[Integer, Rules(minimum=0, maximum=10000)]
+    delay_ms: Annotated[
+        Integer,
+        Rules(minimum=0, maximum=10000),
+        Field(description="The wait, in milliseconds."),
+    ]
     """The wait, in milliseconds."""
 
 
 class BackoffExponential(Model):
     """A wait that doubles every time."""
 
-    kind: Annotated[Literal["exponential"], Tag()] = "exponential"
+    __notes__ = Notes({"description": "A wait that doubles every time."})
+
+    kind: Annotated[
+        Literal["exponential"],
+        Tag(),
+        Field(description="The kind of backoff."),
+    ] = "exponential"
     """The kind of backoff."""
-    initial_ms: Annotated[Integer, Rules(minimum=1, maximum=5000)]
+    initial_ms: Annotated[
+        Integer,
+        Rules(minimum=1, maximum=5000),
+        Field(description="The first wait, in milliseconds."),
+    ]
     """The first wait, in milliseconds."""
 
 
 Backoff: TypeAlias = Annotated[
-    BackoffFixed | BackoffExponential,
+    Annotated[BackoffFixed, Notes({"description": "The same wait every time."})]
+    | Annotated[
+        BackoffExponential,
+        Notes({"description": "A wait that doubles every time."}),
+    ],
     Tagged("kind", "fixed", "exponential"),
 ]
 """How long to wait before each retry."""
@@ -49,32 +74,58 @@ Backoff: TypeAlias = Annotated[
 class OutcomeExited(Model):
     """It exited by itself."""
 
-    kind: Annotated[Literal["exited"], Tag()] = "exited"
+    __notes__ = Notes({"description": "It exited by itself."})
+
+    kind: Annotated[
+        Literal["exited"],
+        Tag(),
+        Field(description="The kind of ending."),
+    ] = "exited"
     """The kind of ending."""
-    code: Integer
+    code: Annotated[Integer, Field(description="Its exit status. Zero is success.")]
     """Its exit status. Zero is success."""
 
 
 class OutcomeSignaled(Model):
     """A signal ended it."""
 
-    kind: Annotated[Literal["signaled"], Tag()] = "signaled"
+    __notes__ = Notes({"description": "A signal ended it."})
+
+    kind: Annotated[
+        Literal["signaled"],
+        Tag(),
+        Field(description="The kind of ending."),
+    ] = "signaled"
     """The kind of ending."""
-    signal: Integer
+    signal: Annotated[Integer, Field(description="The number of the signal.")]
     """The number of the signal."""
 
 
 class OutcomeTimedOut(Model):
     """It ran out of time, and was killed."""
 
-    kind: Annotated[Literal["timed_out"], Tag()] = "timed_out"
+    __notes__ = Notes({"description": "It ran out of time, and was killed."})
+
+    kind: Annotated[
+        Literal["timed_out"],
+        Tag(),
+        Field(description="The kind of ending."),
+    ] = "timed_out"
     """The kind of ending."""
-    after_seconds: Number
+    after_seconds: Annotated[
+        Number,
+        Field(description="The time that it was allowed, in seconds."),
+    ]
     """The time that it was allowed, in seconds."""
 
 
 Outcome: TypeAlias = Annotated[
-    OutcomeExited | OutcomeSignaled | OutcomeTimedOut,
+    Annotated[OutcomeExited, Notes({"description": "It exited by itself."})]
+    | Annotated[OutcomeSignaled, Notes({"description": "A signal ended it."})]
+    | Annotated[
+        OutcomeTimedOut,
+        Notes({"description": "It ran out of time, and was killed."}),
+    ],
     Tagged("kind", "exited", "signaled", "timed_out"),
 ]
 """How the program ended."""
@@ -86,39 +137,112 @@ Level: TypeAlias = Literal["debug", "info", "warn", "error"]
 class LogFilter(Model):
     """Which log entries to look at. An entry must pass every filter that is given."""
 
-    text: Annotated[str | None, Rules(min_length=1, max_length=500)] = None
+    __notes__ = Notes(
+        {
+            "description": "Which log entries to look at. An entry must pass every filter that is given.",
+        },
+    )
+
+    text: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=500),
+        Field(
+            description="Only entries that contain this text, in any letter case.",
+            examples=["connection refused"],
+        ),
+    ] = None
     """Only entries that contain this text, in any letter case."""
-    level: Level | None = None
+    level: Annotated[
+        Level | None,
+        Field(description="Only entries at least this severe."),
+    ] = None
     """Only entries at least this severe."""
-    since: Annotated[str | None, Rules(format="date-time")] = None
+    since: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written at or after this time.",
+            examples=["2026-03-14T09:00:00Z"],
+        ),
+    ] = None
     """Only entries written at or after this time."""
-    until: Annotated[str | None, Rules(format="date-time")] = None
+    until: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written before this time.",
+            examples=["2026-03-14T10:00:00Z"],
+        ),
+    ] = None
     """Only entries written before this time."""
-    path: Annotated[str | None, Rules(min_length=1, max_length=1024)] = None
+    path: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=1024),
+        Field(
+            description="Only this file or folder, relative to the log folder.",
+            examples=["api.log", "nginx"],
+        ),
+    ] = None
     """Only this file or folder, relative to the log folder."""
 
 
 class LogEntry(Model):
     """One log line, with the indented lines that follow it, such as a stack trace."""
 
-    file: str
+    __notes__ = Notes(
+        {
+            "description": "One log line, with the indented lines that follow it, such as a stack trace.",
+        },
+    )
+
+    file: Annotated[
+        str,
+        Field(
+            description="The file, relative to the log folder.",
+            examples=["nginx/error.log"],
+        ),
+    ]
     """The file, relative to the log folder."""
-    line: Annotated[Integer, Rules(minimum=1)]
+    line: Annotated[
+        Integer,
+        Rules(minimum=1),
+        Field(description="The line that the entry starts on."),
+    ]
     """The line that the entry starts on."""
-    time: Annotated[str | None, Rules(format="date-time")] = None
+    time: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(description="When it was written, if it says."),
+    ] = None
     """When it was written, if it says."""
-    level: Level | None = None
+    level: Annotated[
+        Level | None,
+        Field(description="How severe it is, if it says."),
+    ] = None
     """How severe it is, if it says."""
-    text: str
+    text: Annotated[
+        str,
+        Field(
+            description="The entry as written. A long one is cut short, and ends in an ellipsis.",
+        ),
+    ]
     """The entry as written. A long one is cut short, and ends in an ellipsis."""
 
 
 class SkippedFile(Model):
     """A file or folder that could not be searched."""
 
-    file: str
+    __notes__ = Notes({"description": "A file or folder that could not be searched."})
+
+    file: Annotated[
+        str,
+        Field(
+            description="Its path, relative to the log folder.",
+            examples=["api.log.2.gz"],
+        ),
+    ]
     """Its path, relative to the log folder."""
-    reason: str
+    reason: Annotated[str, Field(description="Why it was left out.")]
     """Why it was left out."""
 
 
@@ -132,144 +256,322 @@ CannotRunDataReason: TypeAlias = Literal["not_installed", "not_executable", "oth
 class CannotRunData(OutputModel):
     """The data of the error `cannot_run`."""
 
-    program: str
+    program: Annotated[str, Field(description="The program that was asked for.")]
     """The program that was asked for."""
-    reason: CannotRunDataReason
+    reason: Annotated[
+        CannotRunDataReason,
+        Field(
+            description="Why it did not run. The message has the system's own words.",
+        ),
+    ]
     """Why it did not run. The message has the system's own words."""
 
 
 class ExecCommandArgs(Model):
     """The arguments of `exec_command`."""
 
-    program: Annotated[str, Rules(min_length=1, max_length=1024)]
+    program: Annotated[
+        str,
+        Rules(min_length=1, max_length=1024),
+        Field(
+            description="The program alone, spelt as the allow-list spells it.",
+            examples=["uptime"],
+        ),
+    ]
     """The program alone, spelt as the allow-list spells it."""
     args: Annotated[
         Array[Annotated[str, Rules(max_length=4096, pattern=Pattern(r"^[^\x00]*$"))]],
         Rules(max_items=64),
+        Field(description="Its arguments, one to an item.", examples=[["--pretty"]]),
     ] = Field(default=[], validate_default=True)
     """Its arguments, one to an item."""
-    timeout_seconds: Annotated[Number, Rules(exclusive_minimum=0, maximum=60)] = 10.0
+    timeout_seconds: Annotated[
+        Number,
+        Rules(exclusive_minimum=0, maximum=60),
+        Field(description="Time allowed for each attempt, in seconds."),
+    ] = 10.0
     """Time allowed for each attempt, in seconds."""
-    retries: Annotated[Integer, Rules(minimum=0, maximum=3)] = 0
+    retries: Annotated[
+        Integer,
+        Rules(minimum=0, maximum=3),
+        Field(
+            description="How many more attempts to make while the program fails or times out.",
+        ),
+    ] = 0
     """How many more attempts to make while the program fails or times out."""
-    backoff: Backoff = Field(
-        default={"kind": "fixed", "delay_ms": 200},
-        validate_default=True,
-    )
+    backoff: Annotated[
+        Backoff,
+        Field(description="How long to wait before each retry."),
+    ] = Field(default={"kind": "fixed", "delay_ms": 200}, validate_default=True)
 
 
 class ExecCommandOutput(OutputModel):
     """The output of `exec_command`."""
 
-    outcome: Outcome
-    stdout: str
+    outcome: Annotated[Outcome, Field(description="How the program ended.")]
+    stdout: Annotated[
+        str,
+        Field(description="What the last attempt printed to standard output."),
+    ]
     """What the last attempt printed to standard output."""
-    stderr: str
+    stderr: Annotated[
+        str,
+        Field(description="What the last attempt printed to standard error."),
+    ]
     """What the last attempt printed to standard error."""
-    truncated: bool
+    truncated: Annotated[
+        bool,
+        Field(description="Whether either stream was cut at 64 KiB."),
+    ]
     """Whether either stream was cut at 64 KiB."""
-    attempts: Annotated[Integer, Rules(minimum=1)]
+    attempts: Annotated[
+        Integer,
+        Rules(minimum=1),
+        Field(description="How many times the program ran."),
+    ]
     """How many times the program ran."""
 
 
 class SearchLogsArgs(Model):
     """The arguments of `search_logs`."""
 
-    text: Annotated[str | None, Rules(min_length=1, max_length=500)] = None
+    text: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=500),
+        Field(
+            description="Only entries that contain this text, in any letter case.",
+            examples=["connection refused"],
+        ),
+    ] = None
     """Only entries that contain this text, in any letter case."""
-    level: Level | None = None
+    level: Annotated[
+        Level | None,
+        Field(description="Only entries at least this severe."),
+    ] = None
     """Only entries at least this severe."""
-    since: Annotated[str | None, Rules(format="date-time")] = None
+    since: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written at or after this time.",
+            examples=["2026-03-14T09:00:00Z"],
+        ),
+    ] = None
     """Only entries written at or after this time."""
-    until: Annotated[str | None, Rules(format="date-time")] = None
+    until: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written before this time.",
+            examples=["2026-03-14T10:00:00Z"],
+        ),
+    ] = None
     """Only entries written before this time."""
-    path: Annotated[str | None, Rules(min_length=1, max_length=1024)] = None
+    path: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=1024),
+        Field(
+            description="Only this file or folder, relative to the log folder.",
+            examples=["api.log", "nginx"],
+        ),
+    ] = None
     """Only this file or folder, relative to the log folder."""
-    limit: Annotated[Integer, Rules(minimum=1, maximum=200)] = 20
+    limit: Annotated[
+        Integer,
+        Rules(minimum=1, maximum=200),
+        Field(description="Most entries to return."),
+    ] = 20
     """Most entries to return."""
-    cursor: Annotated[str | None, Rules(max_length=4200)] = None
+    cursor: Annotated[
+        str | None,
+        Rules(max_length=4200),
+        Field(
+            description="The next_cursor of the previous page. Send the same filters with it.",
+            examples=["12:1024:api.log"],
+        ),
+    ] = None
     """The next_cursor of the previous page. Send the same filters with it."""
 
 
 class SearchLogsOutput(OutputModel):
     """The output of `search_logs`."""
 
-    entries: Array[LogEntry]
+    entries: Annotated[Array[LogEntry], Field(description="The matching entries.")]
     """The matching entries."""
-    next_cursor: str | None = None
+    next_cursor: Annotated[
+        str | None,
+        Field(
+            description="Present when more entries match. Send it as cursor to get them.",
+            examples=["12:1024:api.log"],
+        ),
+    ] = None
     """Present when more entries match. Send it as cursor to get them."""
-    skipped: Annotated[Array[SkippedFile], Rules(max_items=20)]
+    skipped: Annotated[
+        Array[SkippedFile],
+        Rules(max_items=20),
+        Field(description="The first files that could not be searched."),
+    ]
     """The first files that could not be searched."""
 
 
 class SummarizeLogsArgs(Model):
     """The arguments of `summarize_logs`."""
 
-    text: Annotated[str | None, Rules(min_length=1, max_length=500)] = None
+    text: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=500),
+        Field(
+            description="Only entries that contain this text, in any letter case.",
+            examples=["connection refused"],
+        ),
+    ] = None
     """Only entries that contain this text, in any letter case."""
-    level: Level | None = None
+    level: Annotated[
+        Level | None,
+        Field(description="Only entries at least this severe."),
+    ] = None
     """Only entries at least this severe."""
-    since: Annotated[str | None, Rules(format="date-time")] = None
+    since: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written at or after this time.",
+            examples=["2026-03-14T09:00:00Z"],
+        ),
+    ] = None
     """Only entries written at or after this time."""
-    until: Annotated[str | None, Rules(format="date-time")] = None
+    until: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(
+            description="Only entries written before this time.",
+            examples=["2026-03-14T10:00:00Z"],
+        ),
+    ] = None
     """Only entries written before this time."""
-    path: Annotated[str | None, Rules(min_length=1, max_length=1024)] = None
+    path: Annotated[
+        str | None,
+        Rules(min_length=1, max_length=1024),
+        Field(
+            description="Only this file or folder, relative to the log folder.",
+            examples=["api.log", "nginx"],
+        ),
+    ] = None
     """Only this file or folder, relative to the log folder."""
-    top: Annotated[Integer, Rules(minimum=0, maximum=50)] = 5
+    top: Annotated[
+        Integer,
+        Rules(minimum=0, maximum=50),
+        Field(description="How many of the most frequent messages to return."),
+    ] = 5
     """How many of the most frequent messages to return."""
 
 
 class LevelCounts(OutputModel):
     """The entries of each level."""
 
-    debug: Count
-    info: Count
-    warn: Count
-    error: Count
-    unmarked: Count
+    __notes__ = Notes({"description": "The entries of each level."})
+
+    debug: Annotated[Count, Field(description="How many entries match.")]
+    info: Annotated[Count, Field(description="How many entries match.")]
+    warn: Annotated[Count, Field(description="How many entries match.")]
+    error: Annotated[Count, Field(description="How many entries match.")]
+    unmarked: Annotated[Count, Field(description="How many entries match.")]
 
 
 class FrequentMessage(OutputModel):
     """Entries that differ only in their numbers."""
 
-    message: str
+    __notes__ = Notes({"description": "Entries that differ only in their numbers."})
+
+    message: Annotated[
+        str,
+        Field(description="The first line, with # for each word that holds a digit."),
+    ]
     """The first line, with # for each word that holds a digit."""
-    count: Count
+    count: Annotated[Count, Field(description="How many entries match.")]
 
 
 class SummarizeLogsOutput(OutputModel):
     """The output of `summarize_logs`."""
 
-    total: Count
-    first: Annotated[str | None, Rules(format="date-time")] = None
+    total: Annotated[Count, Field(description="How many entries match.")]
+    first: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(description="When the earliest of them was written."),
+    ] = None
     """When the earliest of them was written."""
-    last: Annotated[str | None, Rules(format="date-time")] = None
+    last: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(description="When the latest of them was written."),
+    ] = None
     """When the latest of them was written."""
-    by_level: LevelCounts
+    by_level: Annotated[LevelCounts, Field(description="The entries of each level.")]
     """The entries of each level."""
-    by_file: Map[Count]
+    by_file: Annotated[
+        Map[Annotated[Count, Notes({"description": "How many entries match."})]],
+        Field(description="The entries in each file that has any."),
+    ]
     """The entries in each file that has any."""
-    frequent: Array[FrequentMessage]
+    frequent: Annotated[
+        Array[
+            Annotated[
+                FrequentMessage,
+                Notes({"description": "Entries that differ only in their numbers."}),
+            ]
+        ],
+        Field(description="The messages that repeat most, commonest first."),
+    ]
     """The messages that repeat most, commonest first."""
-    skipped: Annotated[Array[SkippedFile], Rules(max_items=20)]
+    skipped: Annotated[
+        Array[SkippedFile],
+        Rules(max_items=20),
+        Field(description="The first files that could not be searched."),
+    ]
     """The first files that could not be searched."""
 
 
 class InvestigatePromptArgs(Model):
     """The arguments of `investigate`."""
 
-    file: Annotated[str, Rules(max_length=1024)]
+    file: Annotated[
+        str,
+        Rules(max_length=1024),
+        Field(
+            description="The file, relative to the log folder.",
+            examples=["nginx/error.log"],
+        ),
+    ]
     """The file, relative to the log folder."""
-    level: Level = "warn"
+    level: Annotated[
+        Level,
+        Field(description="The least severe entries to count as trouble."),
+    ] = "warn"
     """The least severe entries to count as trouble."""
-    since: Annotated[str | None, Rules(format="date-time")] = None
+    since: Annotated[
+        str | None,
+        Rules(format="date-time"),
+        Field(description="When the trouble began.", examples=["2026-03-14T09:00:00Z"]),
+    ] = None
     """When the trouble began."""
 
 
 class LogTailResourceArgs(Model):
     """The arguments of `log_tail`."""
 
-    file: Annotated[str, Rules(max_length=1024)]
+    file: Annotated[
+        str,
+        Rules(max_length=1024),
+        Field(
+            description="The file, relative to the log folder.",
+            examples=["nginx/error.log"],
+        ),
+    ]
     """The file, relative to the log folder."""
-    lines: Annotated[Integer, Rules(minimum=1, maximum=1000)] = 50
+    lines: Annotated[
+        Integer,
+        Rules(minimum=1, maximum=1000),
+        Field(description="How many lines to read."),
+    ] = 50
     """How many lines to read."""

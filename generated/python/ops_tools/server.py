@@ -3,10 +3,12 @@
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Collection
+from typing import Protocol, overload
 
 from . import models
-from ._support.serving import AnyServer, Content, Context, serve
+from ._support.answering import Content, Context, Route
+from ._support.serving import AnyServer, find_handlers, serve
 from ._support.timeouts import blocking
 from .tools import TOOLS
 
@@ -19,6 +21,13 @@ __all__ = [
     "blocking",
     "register",
 ]
+
+# The method that handles each tool.
+_METHODS = {
+    "exec_command": "exec_command",
+    "search_logs": "search_logs",
+    "summarize_logs": "summarize_logs",
+}
 
 
 class ExecTools(Protocol):
@@ -75,13 +84,30 @@ class Handlers(
     """
 
 
-def register(server: AnyServer, handlers: Handlers) -> None:
-    """Adds the tools to an `mcp.server.Server` or `MCPServer`, beside any that it has."""
-    serve(
-        server,
-        [
-            (TOOLS["exec_command"], handlers.exec_command),
-            (TOOLS["search_logs"], handlers.search_logs),
-            (TOOLS["summarize_logs"], handlers.summarize_logs),
-        ],
-    )
+@overload
+def register(
+    server: AnyServer, handlers: Handlers, *, openai_strict: bool = False
+) -> None: ...
+@overload
+def register(
+    server: AnyServer,
+    handlers: object,
+    *,
+    only: Collection[str],
+    openai_strict: bool = False,
+) -> None: ...
+def register(
+    server: AnyServer,
+    handlers: object,
+    *,
+    only: Collection[str] | None = None,
+    openai_strict: bool = False,
+) -> None:
+    """Adds the tools that have a handler to a server, beside any that it has.
+
+    The server is an `MCPServer`, a low-level `Server` or a `FastMCP`. `only` names the
+    tools to add. `openai_strict` lists them as OpenAI's strict mode needs, and reads
+    its nulls as absent fields.
+    """
+    found = find_handlers(handlers, _METHODS, only)
+    serve(server, [Route(TOOLS[name], it, openai_strict) for name, it in found.items()])

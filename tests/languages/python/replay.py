@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from pydantic import BaseModel, RootModel, ValidationError
+from pydantic_core import to_json
 
 SHOWN_FAULTS = 10
 
@@ -49,6 +50,30 @@ def parsed_first(
                 yield f"other issues when parsed first: {found}"
 
 
+def each_way(package: ModuleType, call: dict[str, Any], value: Any) -> Iterator[str]:
+    """Pydantic-core and the checks in Python must each agree with `value` alone.
+
+    `value` is `None` for a call that was refused.
+    """
+    support = f"{package.__name__}._support"
+    native = importlib.import_module(f"{support}.native")
+    reading = importlib.import_module(f"{support}.reading")
+    side = getattr(package.TOOLS[call["name"]], f"_{call['side']}")
+    parsed = json.loads(call["json"])
+    expected = value.root if isinstance(value, RootModel) else value
+    try:
+        found = side._native.validate_python(parsed)
+    except native.UNDECIDED:
+        return
+    if value is None:
+        yield "accepted by pydantic-core when parsed first"
+        return
+    checks = reading.Reading(output=call["side"] == "output")
+    checked = checks.run(side._adapter.validate_python, parsed)
+    if repr(found) != repr(checked) or to_json(checked) != to_json(expected):
+        yield f"read as {found!r} by pydantic-core, and as {checked!r} in Python"
+
+
 def replay(package: ModuleType, call: dict[str, Any], is_sent: bool) -> Iterator[str]:
     """How Python differs from Rust. An accepted call's `json` becomes Python's."""
     model = getattr(package.TOOLS[call["name"]], call["side"])
@@ -59,6 +84,8 @@ def replay(package: ModuleType, call: dict[str, Any], is_sent: bool) -> Iterator
         if call["ok"]:
             yield f"refused: {issues}"
             return
+        if [issue.code for issue in issues] != ["json"]:
+            yield from each_way(package, call, None)
         ours = {issue.path for issue in issues}
         theirs = {issue["path"] for issue in call["issues"]}
         # Pydantic's parser does not say where in the value the text went wrong.
@@ -85,6 +112,7 @@ def replay(package: ModuleType, call: dict[str, Any], is_sent: bool) -> Iterator
         yield f"read as {value!r}"
     if model.model_validate(json.loads(call["json"])) != value:
         yield "read otherwise when parsed first"
+    yield from each_way(package, call, value)
     call["json"] = value.model_dump_json()
 
 

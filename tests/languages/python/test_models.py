@@ -3,16 +3,22 @@
 import copy
 import json
 import pickle
+from decimal import Decimal
 from importlib import metadata
+from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 import awkward_tools as awkward
 import basics_tools as basics
 import chains_tools as chains
+import ops_tools as ops
 import pytest
 import traps_tools as traps
 import types_tools as types
+from ops_tools import errors as ops_errors
 from pydantic import BaseModel, TypeAdapter, ValidationError, field_validator
+from pydantic_core import to_json
+from types_tools import errors as types_errors
 from types_tools.errors import issues
 
 
@@ -148,7 +154,7 @@ def test_an_output_may_gain_fields_but_the_same_type_as_an_input_may_not() -> No
 
 def test_pydantic_describes_a_model_with_its_constraints() -> None:
     schema = types.QueryArgs.model_json_schema()
-    assert schema["properties"]["cursor"] == {"title": "Cursor", "type": "string"}
+    assert schema["properties"]["cursor"] == {"type": "string"}
     assert schema["properties"]["pageSize"]["maximum"] == 100
     assert set(schema["$defs"]["FilterNot"]["required"]) == {"op", "of"}
     for package in awkward, traps, types:
@@ -250,3 +256,91 @@ def test_the_package_has_the_servers_version_and_only_the_dependencies_it_needs(
     assert metadata.version("awkward-tools") == "2.10"
     assert needs("basics-tools") == {"pydantic", "typing-extensions"}
     assert needs("types-tools") >= {"jsonschema", "regex"}
+
+
+def test_assigning_to_an_open_model_changes_that_field_alone() -> None:
+    args = traps.OpenArgs.model_validate({"a": 1, "page_size": "other"})
+    assert (args.page_size, sent(args)) == (20, {"a": 1, "page_size": "other"})
+    args.page_size = 5
+    setattr(args, "b", 2)  # noqa: B010
+    with pytest.raises(ValidationError):
+        args.page_size = True
+    expected = {"pageSize": 5, "a": 1, "page_size": "other", "b": 2}
+    for it in (
+        args,
+        args.model_copy(),
+        copy.deepcopy(args),
+        pickle.loads(pickle.dumps(args)),
+    ):
+        assert (it.page_size, sent(it)) == (5, expected)
+
+
+def test_a_model_is_read_from_attributes_when_that_is_asked_for() -> None:
+    leaf = SimpleNamespace(op="eq", field="a", value=None)
+    row = SimpleNamespace(
+        page_size=5, cursor=None, where=SimpleNamespace(op="not", of=leaf), id=1
+    )
+    where = {"op": "not", "of": {"op": "eq", "field": "a", "value": None}}
+    args = types.QueryArgs.model_validate(row, from_attributes=True)
+    assert sent(args) == {"pageSize": 5, "where": where}
+    adapter: TypeAdapter[Any] = TypeAdapter(types.Filter)
+    assert adapter.validate_python(row.where, from_attributes=True) == args.where
+    for value in row, {"where": leaf}:
+        with pytest.raises(ValidationError, match="expected an object"):
+            types.QueryArgs.model_validate(value)
+
+    class Row(types.QueryArgs, from_attributes=True):
+        pass
+
+    assert sent(Row.model_validate(row)) == sent(args)
+    leaf.field = 1
+    with pytest.raises(ValidationError) as error:
+        types.QueryArgs.model_validate(row, from_attributes=True)
+    assert locations(error) == {("where", "of", "field")}
+    pages = [SimpleNamespace(size=1), SimpleNamespace(size=1)]
+    with pytest.raises(ValidationError, match="items must differ"):
+        traps.DefaultsArgs.model_validate({"pages": pages}, from_attributes=True)
+
+
+@pytest.mark.parametrize(
+    ("model", "arguments"),
+    [
+        (ops.ExecCommandArgs, {"program": "a", "timeout_seconds": Decimal(1)}),
+        (ops.ExecCommandArgs, {"program": b"a"}),
+        (ops.ExecCommandArgs, {"program": "a", "args": ("a",)}),
+        (ops.ExecCommandArgs, MappingProxyType({"program": "a"})),
+        (traps.DefaultsArgs, {"span": iter([1, 2.0])}),
+        (traps.OpenArgs, {"\ud800": 1}),
+        (traps.OpenArgs, {"a": "\ud800"}),
+        (traps.OpenArgs, {"a": float("inf")}),
+    ],
+)
+def test_what_pydantic_would_convert_is_refused(
+    model: type[BaseModel], arguments: Any
+) -> None:
+    with pytest.raises(ValidationError):
+        model.model_validate(arguments)
+
+
+def test_an_attribute_name_is_no_key_in_json_text_either() -> None:
+    for text in '{"page_size": 5}', '{"pageSize": 5, "page_size": 5}':
+        with pytest.raises(ValidationError, match="unknown field"):
+            types.QueryArgs.model_validate_json(text)
+
+
+def test_a_model_is_dumped_alike_however_it_is_made_and_reached() -> None:
+    made = ops.ExecCommandArgs.model_construct(
+        program="a", backoff=ops.BackoffFixed.model_construct(delay_ms=1)
+    )
+    expected = {"program": "a", "backoff": {"kind": "fixed", "delay_ms": 1}}
+    cleared = ops.LogFilter(text="a", level="warn").model_copy(update={"text": None})
+    for value, wire in (made, expected), (cleared, {"level": "warn"}):
+        assert sent(value) == json.loads(to_json([value]))[0] == wire
+        assert json.loads(value.model_dump_json(indent=2)) == wire
+
+
+def test_one_class_catches_the_errors_of_every_package() -> None:
+    for error in ops_errors.ToolError("a", "b"), types_errors.InvalidArgumentsError([]):
+        assert isinstance(pickle.loads(pickle.dumps(error)), ops_errors.AnyToolError)
+        assert isinstance(error, types_errors.AnyToolError)
+    assert not issubclass(ops_errors.ToolError, types_errors.ToolError)

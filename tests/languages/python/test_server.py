@@ -322,3 +322,57 @@ async def test_a_bound_tool_needs_a_handler(
         result = await session.call_tool("status", {})
     assert result.is_error
     assert "status needs a handler" in str(result.content)
+
+
+class Plain:
+    """Handles two tools, with plain functions."""
+
+    def __init__(self) -> None:
+        self.threads: list[threading.Thread] = []
+
+    def list(self, args: traps.ListArgs, ctx: Context) -> str:
+        self.threads.append(threading.current_thread())
+        return args.model_dump_json()
+
+    def swapped(self, args: traps.SwappedArgs, ctx: Context) -> Any:
+        return anyio.to_thread.run_sync(lambda: args.right)
+
+
+async def test_the_tools_that_have_a_handler_are_served() -> None:
+    server = Server("some")
+    handlers: Any = Plain()
+    register(server, handlers)
+    async with mcp.Client(server) as session:
+        assert [it["name"] for it in listed(await session.list_tools())] == [
+            "list",
+            "swapped",
+        ]
+        client = Client(session)
+        assert (await client.list()).content == [types.TextContent(text="{}")]
+        result = await client.swapped(traps.SwappedArgs(right="a", left=1))
+        assert result.content == [types.TextContent(text="a")]
+    assert handlers.threads != [threading.current_thread()]
+
+
+def test_a_mistake_in_the_choice_of_tools_is_named() -> None:
+    server = Server("some")
+    with pytest.raises(ValueError, match='did you mean "list"'):
+        register(server, Plain(), only=["lsit"])
+    with pytest.raises(AttributeError, match="Plain has no method wait"):
+        register(server, Plain(), only=["list", "wait"])
+    with pytest.raises(AttributeError, match="object has no method"):
+        register(server, object())  # type: ignore[call-overload]
+
+
+async def test_a_server_for_strict_mode_lists_what_rust_does_and_reads_nulls() -> None:
+    command = ["toolspec", "list", "--client", "openai-strict"]
+    rust = json.loads((await anyio.run_process(command, cwd=SETS / "traps")).stdout)
+    server = Server("strict")
+    register(server, Plain(), only=["list"], openai_strict=True)
+    async with mcp.Client(server) as session:
+        expected = [it for it in rust["tools"] if it["name"] == "list"]
+        assert listed(await session.list_tools()) == expected
+        result = await session.call_tool(
+            "list", {"str": None, "copy": None, "json": None}
+        )
+    assert result.content == [types.TextContent(text='{"json":null}')]

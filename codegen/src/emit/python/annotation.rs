@@ -56,7 +56,8 @@ impl<'m> Annotator<'m> {
 
     /// A shape as one expression.
     pub fn expr(&mut self, shape: ShapeId) -> Expr {
-        let annotation = self.annotation(shape, self.model.shapes[shape].nullable);
+        let mut annotation = self.annotation(shape, self.model.shapes[shape].nullable);
+        annotation.metadata.extend(self.notes(shape));
         self.annotated(annotation)
     }
 

@@ -97,7 +97,7 @@ impl Annotator<'_> {
             let resolved = table.resolve(member.shape);
             let kind = &table[resolved].kind;
             let detail = match kind {
-                // No two `Rules` are equal.
+                // No two `Rules` or `Notes` are equal.
                 _ if written.is_annotated() => BTreeSet::from([written.to_string()]),
                 Kind::Enum(list) => list.values.iter().map(Value::to_string).collect(),
                 Kind::Object(_) | Kind::Union(_) => BTreeSet::from([resolved.0.to_string()]),

@@ -8,7 +8,8 @@ use super::render;
 use super::text::docstring;
 use crate::model::{DeclaredError, Model};
 
-const ALWAYS_EXPORTED: [&str; 5] = [
+const ALWAYS_EXPORTED: [&str; 6] = [
+    "AnyToolError",
     "InvalidArgumentsError",
     "InvalidOutputError",
     "Issue",

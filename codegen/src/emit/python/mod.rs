@@ -11,6 +11,7 @@ mod expr;
 mod imports;
 mod models;
 mod names;
+mod notes;
 mod order;
 mod package;
 mod text;
@@ -45,5 +46,9 @@ pub(super) fn emit(model: &Model, artifacts: &mut Artifacts) {
     let manifest = package::manifest(model, name, models.needs);
     write("pyproject.toml", format!("{HEADER}{manifest}"));
     write(&format!("{name}/tools.json"), tools::definitions(model));
+    write(
+        &format!("{name}/openai-strict.json"),
+        tools::strict_definitions(model),
+    );
     write(&format!("{name}/py.typed"), String::new());
 }

@@ -156,17 +156,16 @@ impl Writer<'_> {
         };
         let rules = self.annotator.rules(shape);
         let rules = rules.map(|rules| rules.statement(4, "__rules__ = ", ""));
-        extra.into_iter().chain(rules).collect()
+        let notes = self.annotator.notes(shape);
+        let notes = notes.map(|notes| notes.statement(4, "__notes__ = ", ""));
+        extra.into_iter().chain(rules).chain(notes).collect()
     }
 
     fn field(&mut self, field: &Field, attribute: &str) -> Context {
         let (mut annotation, default) = self.presence(field);
-        if attribute != field.name {
-            let alias = Expr::string(&field.name).named("alias");
-            annotation
-                .metadata
-                .push(self.annotator.call("Field", [alias]));
-        }
+        let alias = (attribute != field.name).then(|| Expr::string(&field.name).named("alias"));
+        let info = self.annotator.field(field.shape, Vec::from_iter(alias));
+        annotation.metadata.extend(info);
         let (annotation, before) = (
             self.annotator.annotated(annotation),
             format!("{attribute}: "),

@@ -20,32 +20,49 @@ macro_rules! files {
 pub fn fixed_files(needs: Needs) -> impl Iterator<Item = (&'static str, &'static str)> {
     let always = files![
         "_support/__init__.py",
+        "_support/adapting.py",
+        "_support/answering.py",
+        "_support/attributes.py",
         "_support/calling.py",
         "_support/containers.py",
         "_support/deferred.py",
+        "_support/describing.py",
         "_support/faults.py",
+        "_support/fields.py",
         "_support/formats.py",
         "_support/kinds.py",
         "_support/model.py",
+        "_support/native.py",
+        "_support/nulls.py",
         "_support/outdated.py",
         "_support/patterns.py",
+        "_support/provider.py",
         "_support/reading.py",
+        "_support/refusals.py",
         "_support/results.py",
         "_support/rules.py",
         "_support/serving.py",
+        "_support/shapes.py",
+        "_support/shared.py",
         "_support/timeouts.py",
         "_support/tool.py",
         "_support/unions.py",
         "_support/values.py",
+        "_support/writing.py",
+        "fastapi.py",
+        "langchain.py",
+        "openai_agents.py",
     ];
-    let [backtracking, counting, schema] = files![
+    let [backtracking, counting, embedding, schema] = files![
         "_support/backtracking.py",
         "_support/counting.py",
+        "_support/embedding.py",
         "_support/schema.py"
     ];
     (always.into_iter())
         .chain(needs.backtracking.then_some(backtracking))
         .chain(needs.counting.then_some(counting))
+        .chain(needs.schema.then_some(embedding))
         .chain(needs.schema.then_some(schema))
 }
 

@@ -2,6 +2,7 @@
 
 use minijinja::{Value as Context, context};
 use serde_json::{Value, json};
+use toolspec_core::dialect::{Client, Published};
 
 use super::expr::Expr;
 use super::names::{self, sort_exports, type_name};
@@ -20,6 +21,25 @@ pub fn definitions(model: &Model) -> String {
         .iter()
         .map(|it| tool_definition(model, it))
         .collect();
+    format!("{:#}\n", json!({ "tools": tools }))
+}
+
+/// `openai-strict.json`: what each tool's definition becomes in OpenAI's strict mode, and whether
+/// that mode can take it.
+pub fn strict_definitions(model: &Model) -> String {
+    let definition = |tool| tool_definition(model, tool);
+    let tools: Vec<_> = model.tools.iter().map(definition).collect();
+    let entry = |mut published: Published| {
+        let breaches = &published.breaches;
+        let fits = !breaches.iter().any(|it| it.rules_out_strict_mode());
+        if let Some(definition) = published.definition.as_object_mut() {
+            definition.retain(|key, _| matches!(&**key, "name" | "description" | "inputSchema"));
+            definition.insert("strict".to_owned(), fits.into());
+        }
+        published.definition
+    };
+    let published = Client::OpenAiStrict.publish(&model.server.name, &tools);
+    let tools: Value = published.into_iter().map(entry).collect();
     format!("{:#}\n", json!({ "tools": tools }))
 }
 

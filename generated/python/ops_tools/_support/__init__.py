@@ -3,8 +3,10 @@
 
 from .containers import Array, Map
 from .deferred import Deferred
+from .describing import Notes
+from .fields import Nullable, Tag
 from .kinds import Choice, Exactly, Integer, Json, Number, Omittable
-from .model import Model, Nullable, OutputModel, Tag
+from .model import Model, OutputModel
 from .patterns import Pattern
 from .rules import Rules
 from .tool import Tool
@@ -22,6 +24,7 @@ __all__ = [
     "Json",
     "Map",
     "Model",
+    "Notes",
     "Nullable",
     "Number",
     "Omittable",

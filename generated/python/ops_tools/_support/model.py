@@ -4,55 +4,66 @@
 from __future__ import annotations
 
 import difflib
-import inspect
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    GetCoreSchemaHandler,
     GetJsonSchemaHandler,
     SerializationInfo,
     TypeAdapter,
     ValidationError,
+    ValidationInfo,
     model_serializer,
     model_validator,
 )
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails
 
+from . import native
+from .attributes import entries_of, has_attributes
 from .containers import read_container
+from .describing import Notes, describe_fields, is_output, with_root_in_place
 from .faults import MAX_PROBLEMS, Fault, details, listed, refusal
+from .fields import WireField, fields_of, is_generated, others_of
 from .kinds import Handler
 from .reading import Reading, current
 from .rules import Rules
-from .values import UNSET, Null, Wired, identity, plain, shown
+from .values import Null, Wired, shown
+from .writing import exclude_absent, is_left_out, omissible, writer
 
 # Suggestions cost time, and a refusal shows no more issues than this.
 _SUGGESTIONS = 20
 _LONGEST_TYPO = 64
 
-
-class Tag:
-    """Marks a union's tag: required on the wire, and supplied by the constructor."""
-
-
-class Nullable:
-    """Marks a field whose default is null. Elsewhere `= None` means left out."""
+# The context of a value that the native validator has not accepted.
+_UNDECIDED = object()
 
 
-class _Field(NamedTuple):
-    attribute: str
-    key: str
-    default: Any
-    is_tag: bool
-    is_optional: bool
-    """Whether it is `None` when left out, and so cannot be null."""
+class Described(BaseModel):
+    """A model whose JSON Schema is that of an input or of an output."""
+
+    __output__: ClassVar[bool] = False
+    """Whether it is read as an output when it stands alone."""
+
+    if not TYPE_CHECKING:
+
+        @classmethod
+        def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:
+            """A schema that says what the published one does."""
+            token = is_output.set(cls.__output__)
+            try:
+                return with_root_in_place(super().model_json_schema(*args, **options))
+            finally:
+                is_output.reset(token)
 
 
-class Model(BaseModel, Wired):
+class Model(Described, Wired):
     """A pydantic model that accepts a value exactly when the published schema does.
 
     The constructor takes attribute names. `model_validate` and `model_validate_json`
@@ -68,24 +79,37 @@ class Model(BaseModel, Wired):
         validate_assignment=True,
     )
 
-    __output__: ClassVar[bool] = False
-    """Whether it is read as an output when it stands alone."""
     __closed__: ClassVar[bool] = False
     """Whether it refuses unknown keys even in an output."""
     __rules__: ClassVar[Rules] = Rules()
     """What the object as a whole must satisfy."""
+    __notes__: ClassVar[Notes] = Notes({})
+    """What its schema says of it, beside what is checked."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Its value is for type checkers, and would hide pydantic's slot of that name.
+        if "__pydantic_extra__" in vars(cls):
+            del cls.__pydantic_extra__
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        # It has been deferred. FastAPI would defer its own adapters too, and then warn.
+        if is_generated(cls):
+            cls.model_config["defer_build"] = False
 
     if not TYPE_CHECKING:
 
         def __init__(self, /, **data: Any) -> None:
             """Builds and checks a value. `None` leaves an optional field out."""
-            fields = _fields(type(self))
+            fields = fields_of(type(self))
             keys = {field.attribute: key for key, field in fields.items()}
             entries = {keys.get(name, name): value for name, value in data.items()}
             for key, field in fields.items():
                 if field.is_tag:
                     entries.setdefault(key, field.default)
-                elif key in entries and _means_absent(field, entries[key]):
+                elif key in entries and field.means_absent(entries[key]):
                     del entries[key]
             validate = self.__pydantic_validator__.validate_python
             reading = Reading(output=self.__output__, constructing=True)
@@ -94,23 +118,75 @@ class Model(BaseModel, Wired):
         # Otherwise pydantic would send what comes from the wire through it too.
         __init__.__pydantic_base_init__ = True
 
+        @classmethod
+        def model_validate_json(cls, json_data: Any, **options: Any) -> Any:
+            """Checks JSON text, and gives the model."""
+            if not options and (validator := native.model_validator(cls)):
+                try:
+                    return validator.validate_json(json_data)
+                except native.UNDECIDED:
+                    options["context"] = _UNDECIDED
+            return super().model_validate_json(json_data, **options)
+
+        def model_dump(self, **options: Any) -> dict[str, Any]:
+            """The value as it is sent."""
+            if options:
+                return super().model_dump(**options)
+            it = writer(type(self), Model._write)
+            return it.serializer.to_python(self, exclude=it.excluded(self))
+
+        def model_dump_json(self, **options: Any) -> str:
+            """The value as it is sent, as JSON text."""
+            if options:
+                return super().model_dump_json(**options)
+            it = writer(type(self), Model._write)
+            return it.serializer.to_json(self, exclude=it.excluded(self)).decode()
+
     @model_validator(mode="wrap")
     @classmethod
-    def _read(cls, value: Any, handler: Handler) -> Any:
+    def _read(cls, value: Any, handler: Handler, info: ValidationInfo) -> Any:
         if isinstance(value, cls):
-            return handler(value)
-        if (reading := current.get()) is None:
-            again: Any = cls._read
-            return Reading(output=cls.__output__).run(again, value, handler)
+            return value._checked(handler) if value.model_extra else handler(value)
+        if current.get():
+            return cls._read_part(value, handler)
+        if info.context is not _UNDECIDED and (it := native.model_validator(cls)):
+            try:
+                return it.validate_python(value)
+            except native.UNDECIDED:
+                pass
+        return Reading(output=cls.__output__).run(cls._read_part, value, handler)
+
+    def _checked(self, handler: Handler) -> Any:
+        """Calls `handler`, which may assign to a field of this open model."""
+        # It would take an extra key that is spelt like an attribute for that.
+        extra = self.__pydantic_extra__ or {}
+        hidden = {key: extra[key] for key in type(self).model_fields if key in extra}
+        if not hidden:
+            return handler(self)
+        self.__pydantic_extra__ = {k: it for k, it in extra.items() if k not in hidden}
+        try:
+            return handler(self)
+        finally:
+            self.__pydantic_extra__ = extra | self.__pydantic_extra__
+
+    @classmethod
+    def _read_part(cls, value: Any, handler: Handler) -> Any:
+        reading = current.get() or Reading()
         if not isinstance(value, dict):
-            raise _not_an_object(value, _fields(cls))
+            if not has_attributes(value) or not (
+                cls.model_config.get("from_attributes")
+                or reading.reads_attributes(handler)
+            ):
+                raise _not_an_object(value, fields_of(cls))
+            value = entries_of(value, fields_of(cls).values())
+            reading.note_attributes(value)
         return reading.counted(lambda it: cls._read_object(it, handler, reading), value)
 
     @classmethod
     def _read_object(
         cls, value: dict[Any, Any], handler: Handler, reading: Reading
     ) -> Any:
-        fields = _fields(cls)
+        fields = fields_of(cls)
         keeps = cls.model_config.get("extra") == "allow"
         entries = {key: it for key, it in value.items() if keeps or key in fields}
         faults: list[Fault] = []
@@ -153,17 +229,26 @@ class Model(BaseModel, Wired):
     @model_serializer(mode="wrap")
     def _write(self, handler: Handler, info: SerializationInfo):  # type: ignore[no-untyped-def]
         entries = handler(self)
-        for key, field in _fields(type(self)).items():
-            if _is_left_out(self, field):
-                entries.pop(field.attribute if info.by_alias is False else key, None)
+        for field in omissible(type(self)):
+            if is_left_out(self, field):
+                key = field.attribute if info.by_alias is False else field.key
+                entries.pop(key, None)
         return entries
 
     def __wire__(self) -> dict[str, Any]:
         return {
             key: self.__dict__[field.attribute]
-            for key, field in _fields(type(self)).items()
-            if not _is_left_out(self, field)
+            for key, field in fields_of(type(self)).items()
+            if not is_left_out(self, field)
         } | (self.model_extra or {})
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: type[BaseModel], handler: GetCoreSchemaHandler, /
+    ) -> CoreSchema:
+        schema = handler(source)
+        exclude_absent(cls, handler.resolve_ref_schema(schema), Model._write)
+        return schema
 
     @classmethod
     def __get_pydantic_json_schema__(
@@ -171,17 +256,17 @@ class Model(BaseModel, Wired):
     ) -> JsonSchemaValue:
         reference = handler(core_schema)
         schema = handler.resolve_ref_schema(reference)
-        schema.update(cls.__rules__.keywords())
-        for key, field in _fields(cls).items():
-            part = schema.get("properties", {}).get(key, {})
-            if field.is_tag and key not in schema.setdefault("required", []):
-                schema["required"].append(key)
-            if field.is_tag or field.is_optional or field.default is UNSET:
-                part.pop("default", None)
-            if field.is_optional and {"type": "null"} in part.get("anyOf", []):
-                part["anyOf"].remove({"type": "null"})
-                if len(part["anyOf"]) == 1:
-                    part.update(part.pop("anyOf")[0])
+        describe_fields(schema, fields_of(cls).values())
+        ignores = (cls.__output__ or is_output.get()) and not cls.__closed__
+        if ignores and schema.get("additionalProperties") is False:
+            del schema["additionalProperties"]
+        if is_generated(cls):
+            # Its docstring was written for programmers.
+            schema.pop("description", None)
+            schema.update(cls.__notes__.describe(schema))
+        described = cls.__rules__.describe(dict(schema), handler)
+        schema.clear()
+        schema.update(described)
         return reference
 
 
@@ -192,51 +277,22 @@ class OutputModel(Model):
 
 
 @cache
-def _fields(model: type[Model]) -> dict[str, _Field]:
-    """A model's fields, by their keys on the wire."""
-    # The markers are in annotations, which may name types that were defined later.
-    model.model_rebuild()
-    fields = {}
-    for attribute, info in model.model_fields.items():
-        key = attribute if info.alias is None else info.alias
-        markers = set(map(type, info.metadata))
-        is_optional = info.default is None and Nullable not in markers
-        fields[key] = _Field(attribute, key, info.default, Tag in markers, is_optional)
-    return fields
-
-
-@cache
 def _others_reader(model: type[Model]) -> Handler:
     """What reads the keys of an open model that are not fields."""
-    name, annotation = "__pydantic_extra__", dict[str, Any]
-    for owner in reversed(model.__mro__):
-        if issubclass(owner, Model) and name in inspect.get_annotations(owner):
-            annotation = inspect.get_annotations(owner, eval_str=True)[name]
+    annotation: Any = GenericAlias(dict, (str, others_of(model)))
     adapter = TypeAdapter(annotation, config=ConfigDict(strict=True))
     return adapter.validator.validate_python
 
 
-def _means_absent(field: _Field, value: Any) -> bool:
-    return value is UNSET or (value is None and field.is_optional)
-
-
-def _is_left_out(model: Model, field: _Field) -> bool:
-    value = model.__dict__.get(field.attribute, UNSET)
-    if _means_absent(field, value):
-        return True
-    if field.is_tag or field.attribute in model.model_fields_set:
-        return False
-    # A default list or object may have been changed in place.
-    return identity(plain(value)) == identity(field.default)
-
-
-def _not_an_object(value: object, fields: dict[str, _Field]) -> ValidationError:
+def _not_an_object(value: object, fields: dict[str, WireField]) -> ValidationError:
     advice = f"; the fields are {listed(fields)}" if fields else ""
     message = f"expected an object, got {shown(value)}{advice}"
     return refusal(value, [Fault("type", message)])
 
 
-def _unknown_keys(value: dict[Any, Any], fields: dict[str, _Field]) -> Iterator[Fault]:
+def _unknown_keys(
+    value: dict[Any, Any], fields: dict[str, WireField]
+) -> Iterator[Fault]:
     unused = [key for key in fields if key not in value]
     usual = f"; the fields are {listed(fields)}" if fields else "; there are none"
     for count, key in enumerate(str(key) for key in value if key not in fields):

@@ -13,7 +13,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from .attributes import is_asked_for
 from .faults import MAX_PROBLEMS, STOPPED, Fault, details, is_excepted, refusal
+from .values import plain
 
 T = TypeVar("T")
 
@@ -42,6 +44,10 @@ class Reading:
     """Outputs may have gained fields that this package does not know."""
     constructing: bool = False
     """In a constructor the value may hold models, and an unknown key is a mistake."""
+    from_attributes: bool | None = None
+    """Whether any object may stand for a model, once a validator has found that out."""
+    has_read_attributes: bool = False
+    """Whether one has."""
     outcomes: dict[Hashable, Any] = field(default_factory=dict)
     """What each union made of each part. Recursive ones would take exponential time."""
     depth: int = 0
@@ -62,11 +68,29 @@ class Reading:
             self._allow_frames()
         token = current.set(self)
         try:
-            return validate(value, *args)
+            result = validate(value, *args)
         except RecursionError as error:
             raise refusal(None, [Fault("depth", str(error))]) from None
         finally:
             current.reset(token)
+        if self.has_read_attributes:
+            # Rules could not see into those objects.
+            Reading(output=self.output).run(validate, plain(result), *args)
+        return result
+
+    def reads_attributes(self, handler: Callable[[Any], Any]) -> bool:
+        """Gives `from_attributes`. The outermost handler to ask knows the answer."""
+        if self.from_attributes is None:
+            # The probe's own problems are not the value's.
+            self.from_attributes, room = False, self.room
+            self.from_attributes = not self.constructing and is_asked_for(handler)
+            self.room = room
+        return self.from_attributes
+
+    def note_attributes(self, entries: dict[str, Any]) -> None:
+        """Holds what was read from an object to the limits on all JSON."""
+        self.has_read_attributes = True
+        _measure(entries, [])
 
     def _allow_frames(self) -> None:
         needed = 1000 + self.depth * _FRAMES_A_LEVEL + self.unions * _FRAMES_A_UNION

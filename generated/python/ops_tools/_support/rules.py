@@ -5,8 +5,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, fields
+from functools import cached_property, reduce
 from itertools import islice
 from typing import Any, Protocol
 
@@ -20,6 +20,7 @@ from pydantic.alias_generators import to_camel
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
+from .describing import conjoined, described, without_null
 from .faults import (
     MAX_PROBLEMS,
     UNION_TYPE,
@@ -60,6 +61,9 @@ class Document(Protocol):
     def faults(self, value: Any) -> Iterable[Fault]:
         """The ways in which a plain value does not satisfy it."""
 
+    def describe(self, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        """The document as a part of the schema that pydantic is writing."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Rules:
@@ -95,17 +99,29 @@ class Rules:
     def __get_pydantic_json_schema__(
         self, schema: CoreSchema, handler: GetJsonSchemaHandler
     ) -> JsonSchemaValue:
-        inner, own = handler(schema), self.keywords()
-        return {"allOf": [inner], **own} if inner.keys() & own else inner | own
+        inner = handler(schema)
+        if not (self.enum or self.schemas) and (present := without_null(inner)):
+            # They say nothing of null, and clients look for them beside `type`.
+            return {"anyOf": [self.describe(present, handler), {"type": "null"}]}
+        return self.describe(inner, handler)
 
-    def keywords(self) -> JsonSchemaValue:
-        """The rules that are one JSON Schema keyword with a plain value."""
-        return {
-            to_camel(name): rule.source if isinstance(rule, Pattern) else rule
-            for name, rule in vars(self).items()
-            if isinstance(rule, str | int | float | Pattern)
-            or (name == "enum" and rule)
-        }
+    @cached_property
+    def names(self) -> set[str]:
+        """The rules that it has."""
+        return {it.name for it in fields(self) if getattr(self, it.name) != it.default}
+
+    def describe(
+        self, schema: JsonSchemaValue, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        """`schema` with these rules."""
+        names = sorted(self.names - {"schemas"})
+        keywords = {to_camel(name): getattr(self, name) for name in names}
+        if self.pattern:
+            keywords["pattern"] = self.pattern.source
+        if self.property_names is not None:
+            keywords["propertyNames"] = described(self._keys.core_schema, handler)
+        documents = (it.describe(handler) for it in self.schemas)
+        return reduce(conjoined, [keywords, *documents], schema)
 
     def _read(self, value: Any, handler: Handler) -> Any:
         if current.get() is None:

@@ -15,7 +15,10 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, TypeAdapter
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
-from .kinds import AS_IT_IS
+from .attributes import PROBE, is_asked_for
+from .describing import described
+from .kinds import AS_IT_IS, Handler
+from .reading import current
 
 # The targets that the JSON Schema in progress refers to, by their references.
 _targets: ContextVar[dict[str, Any] | None] = ContextVar("targets", default=None)
@@ -30,10 +33,16 @@ class Deferred:
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
-        return core_schema.no_info_plain_validator_function(
-            lambda value: self._adapter.validator.validate_python(value),
-            serialization=AS_IT_IS,
+        return core_schema.no_info_wrap_validator_function(
+            self._read, PROBE, serialization=AS_IT_IS
         )
+
+    def _read(self, value: Any, probe: Handler) -> Any:
+        validate = self._adapter.validator.validate_python
+        if (reading := current.get()) is None:
+            return validate(value, from_attributes=is_asked_for(probe) or None)
+        reading.reads_attributes(probe)
+        return validate(value)
 
     def __get_pydantic_json_schema__(
         self, schema: CoreSchema, handler: GetJsonSchemaHandler
@@ -43,7 +52,7 @@ class Deferred:
             targets.setdefault(reference, target)
         else:
             _define({reference: target}, handler)
-        return handler(core_schema.definition_reference_schema(reference))
+        return described(core_schema.definition_reference_schema(reference), handler)
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
@@ -71,6 +80,6 @@ def _define(targets: dict[str, Any], handler: GetJsonSchemaHandler) -> None:
         while pending := list(targets.values())[defined:]:
             defined += len(pending)
             for target in pending:
-                handler(core_schema.list_schema(target))
+                described(target, handler)
     finally:
         _targets.reset(token)

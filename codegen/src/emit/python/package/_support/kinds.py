@@ -98,15 +98,21 @@ class Choice(Reader):
             self._choose, {"anyOf": [schema, {"type": "string"}]} if open else schema
         )
         self._values = {identity(value): value for value in values}
-        self._open = open
+        self.is_any_text = open
+        """Whether any other string will do."""
+
+    @property
+    def values(self) -> list[Any]:
+        """The values that it lists."""
+        return list(self._values.values())
 
     def _choose(self, value: Any) -> Any:
-        if self._open and isinstance(value, str):
+        if self.is_any_text and isinstance(value, str):
             return value
         if (key := identity(plain(value))) in self._values:
             return plain(self._values[key])
-        fault = not_among(list(self._values.values()), value)
-        if self._open:
+        fault = not_among(self.values, value)
+        if self.is_any_text:
             fault = Fault("enum", f"{fault.message}; any other string will do")
         raise refusal(value, [fault])
 

@@ -10,14 +10,9 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from ..errors import DECLARED, InvalidArgumentsError, Issue, ToolError
-from .faults import STOPPED
 from .reading import Reading
-from .values import cut, plain, visible
-
-_MAX_ISSUES = 20
-_MAX_BYTES = 3700
-_PATH_LENGTH = 240
-_MESSAGE_LENGTH = 600
+from .refusals import refusal_text
+from .values import plain
 
 
 class _Summary(BaseModel):
@@ -40,7 +35,7 @@ def failure(tool: str, error: ToolError) -> CallToolResult:
     if error.data is not None:
         meta["toolspec/error"]["data"] = plain(error.data)
     if isinstance(error, InvalidArgumentsError) and error.issues:
-        text, count = _refusal(tool, error.issues)
+        text, count = refusal_text(tool, error.issues)
         meta["toolspec/issues"] = list(map(asdict, error.issues[:count]))
     return CallToolResult(content=[TextContent(text=text)], is_error=True, _meta=meta)
 
@@ -78,19 +73,3 @@ def _declared(code: str, text: str, data: Any) -> ToolError | None:
 @cache
 def _data_adapter(code: str) -> TypeAdapter[Any]:
     return TypeAdapter(DECLARED[code][1])
-
-
-def _refusal(tool: str, issues: list[Issue]) -> tuple[str, int]:
-    """Text of under 4 KB, and how many of the issues it lists."""
-    text, count = f"Invalid arguments for {tool}:", 0
-    for issue in issues[:_MAX_ISSUES]:
-        path = cut(visible(issue.path), _PATH_LENGTH)
-        longer = f"{text}\n- {path}: {cut(visible(issue.message), _MESSAGE_LENGTH)}"
-        if len(longer.encode()) > _MAX_BYTES:
-            break
-        text, count = longer, count + 1
-    if more := len(issues) - count:
-        least = "at least " * any(it.code == STOPPED.type for it in issues)
-        more -= bool(least)
-        text += f"\n- and {least}{more} more problem{'s' * (more != 1)}"
-    return text, count

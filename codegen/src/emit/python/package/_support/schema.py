@@ -9,9 +9,12 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import jsonschema  # type: ignore[import-untyped, unused-ignore]
+from pydantic import GetJsonSchemaHandler
+from pydantic.json_schema import JsonSchemaValue
 from referencing import Registry
 from referencing.jsonschema import DRAFT202012
 
+from .embedding import embedded
 from .faults import Fault
 from .formats import has_format
 from .patterns import GAVE_UP, Pattern
@@ -62,6 +65,10 @@ class Schema:
             yield Fault(keyword, visible(message), path)
         if gave_up:
             yield GAVE_UP
+
+    def describe(self, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        """The document as a part of the schema that pydantic is writing."""
+        return embedded(self._document, handler)
 
     @cached_property
     def _validator(self) -> Any:

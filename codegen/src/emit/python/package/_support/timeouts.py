@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import functools
+import inspect
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, ParamSpec, TypeVar
@@ -34,6 +35,20 @@ def blocking(handler: Callable[P, T]) -> Callable[P, Coroutine[Any, Any, T]]:
         return await anyio.to_thread.run_sync(call, abandon_on_cancel=True)
 
     return in_thread
+
+
+def is_async(handler: Callable[..., Any]) -> bool:
+    """Whether it is an `async def`, perhaps under a decorator or in an object."""
+    forms = handler, inspect.unwrap(handler), type(handler).__call__
+    return any(map(inspect.iscoroutinefunction, forms))
+
+
+async def awaited(handler: Callable[..., Any], *args: Any) -> Any:
+    """What a handler gives. A plain function runs in a worker thread."""
+    result = (handler if is_async(handler) else blocking(handler))(*args)
+    while inspect.isawaitable(result):
+        result = await result
+    return result
 
 
 async def within(seconds: float | None, work: Callable[[], Awaitable[T]]) -> T:

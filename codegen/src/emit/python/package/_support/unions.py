@@ -12,9 +12,12 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
 )
+from pydantic.alias_generators import to_snake
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, ErrorDetails, core_schema
 
+from .attributes import PROBE, has_attributes
+from .describing import described, is_output
 from .faults import (
     UNION_TYPE,
     Fault,
@@ -28,14 +31,14 @@ from .faults import (
 )
 from .kinds import AS_IT_IS, Handler
 from .reading import Reading, current
-from .values import Wired, cut, identity, json_path, plain
+from .values import UNSET, Wired, cut, identity, json_path, plain
 
 _Members: TypeAlias = Callable[[], Sequence[Any]]
 
 _REASON_LENGTH = 200
 
 
-class _Union:
+class Alternatives:
     """The members are those of the annotated type.
 
     `members` lists them where `|` would not keep them: if there is just one, if two
@@ -46,46 +49,69 @@ class _Union:
         self._listed = members
         self._source: Any = None
 
+    def members(self, source: Any) -> Sequence[Any]:
+        """The members, where `source` is the annotated type."""
+        return self._listed() if self._listed else get_args(source)
+
     def __get_pydantic_core_schema__(
         self, source: Any, handler: GetCoreSchemaHandler
     ) -> CoreSchema:
         self._source = source
-        return core_schema.no_info_plain_validator_function(
-            self._read,
-            json_schema_input_schema=handler.generate_schema(source),
+        members = list(map(handler.generate_schema, self.members(source)))
+        return core_schema.no_info_wrap_validator_function(
+            self._enter,
+            PROBE,
+            json_schema_input_schema=core_schema.tuple_schema(members),
             serialization=AS_IT_IS,
+            # `__get_pydantic_json_schema__` would get the schema of any rules around it.
+            metadata={"pydantic_js_functions": [self._describe]},
         )
 
-    def __get_pydantic_json_schema__(
-        self, schema: Any, handler: GetJsonSchemaHandler
-    ) -> JsonSchemaValue:
-        return handler(schema["json_schema_input_schema"])
+    def _describe(self, schema: Any, handler: GetJsonSchemaHandler) -> JsonSchemaValue:
+        members = described(schema["json_schema_input_schema"], handler)["prefixItems"]
+        return {"oneOf" if self._is_exclusive(is_output.get()) else "anyOf": members}
 
     @cached_property
     def _members(self) -> list[Handler]:
-        members = self._listed() if self._listed else get_args(self._source)
+        members = self.members(self._source)
         return [TypeAdapter(member).validator.validate_python for member in members]
 
-    def _read(self, value: Any) -> Any:
+    def _enter(self, value: Any, probe: Handler) -> Any:
+        if (reading := current.get()) is None:
+            return Reading().run(self._enter, value, probe)
+        # The members' own validators are not given the caller's options.
+        reading.reads_attributes(probe)
+        return self._read(value, reading)
+
+    def _is_exclusive(self, output: bool) -> bool:
+        raise NotImplementedError
+
+    def _read(self, value: Any, reading: Reading) -> Any:
         raise NotImplementedError
 
 
-class Tagged(_Union):
+class Tagged(Alternatives):
     """The field `tag` chooses. `values` has each member's tag, or a list of its tags."""
 
     def __init__(self, tag: str, *values: Any, members: _Members | None = None) -> None:
         super().__init__(members)
-        self._tag = tag
+        self.tag = tag
         lists = [it if isinstance(it, list) else [it] for it in values]
         self._values = [value for tags in lists for value in tags]
-        self._chosen = {
+        self.chosen = {
             identity(value): index for index, tags in enumerate(lists) for value in tags
         }
+        """The index of each tag's member. A string is its own key."""
+        self.has_text_tags = all(isinstance(it, str) for it in self._values)
 
-    def _read(self, value: Any) -> Any:
-        if (reading := current.get()) is None:
-            return Reading().run(self._read, value)
+    def _is_exclusive(self, output: bool) -> bool:
+        return True
+
+    def _read(self, value: Any, reading: Reading) -> Any:
         entries = value.__wire__() if isinstance(value, Wired) else value
+        if reading.from_attributes and has_attributes(entries):
+            tag = getattr(value, to_snake(self.tag), getattr(value, self.tag, UNSET))
+            entries = {} if tag is UNSET else {self.tag: tag}
         if not isinstance(entries, dict):
             for member in self._members if value is None else ():
                 try:
@@ -93,25 +119,23 @@ class Tagged(_Union):
                 except ValidationError:
                     continue
             raise wrong_type("an object", value, UNION_TYPE)
-        if self._tag not in entries:
+        if self.tag not in entries:
             message = f"required field is missing (one of {listed(self._values)})"
-            raise refusal(value, [Fault("required", message, (self._tag,))])
-        tag = entries[self._tag]
-        if (index := self._chosen.get(identity(tag))) is None:
+            raise refusal(value, [Fault("required", message, (self.tag,))])
+        tag = entries[self.tag]
+        if (index := self.chosen.get(identity(tag))) is None:
             message = not_among(self._values, tag).message
-            raise refusal(tag, [Fault("enum", message, (self._tag,))])
+            raise refusal(tag, [Fault("enum", message, (self.tag,))])
         return reading.inside_union(self._members[index], value)
 
 
-class AnyOf(_Union):
+class AnyOf(Alternatives):
     """The first member that accepts the value."""
 
-    def _is_exclusive(self, reading: Reading) -> bool:
+    def _is_exclusive(self, output: bool) -> bool:
         return False
 
-    def _read(self, value: Any) -> Any:
-        if (reading := current.get()) is None:
-            return Reading().run(self._read, value)
+    def _read(self, value: Any, reading: Reading) -> Any:
         key = (self, id(value), reading.output)
         if key not in reading.outcomes:
             # The value is kept so that no other takes its id.
@@ -123,7 +147,7 @@ class AnyOf(_Union):
 
     def _choose(self, value: Any, reading: Reading) -> Any:
         """The value as a member reads it, or the error."""
-        if self._is_exclusive(reading):
+        if self._is_exclusive(reading.output):
             if reading.constructing:
                 # A model is of one class, but what it sends may fit two members.
                 sent = self._try(plain(value), reading, exclusive=True)
@@ -178,8 +202,8 @@ class OneOf(AnyOf):
         super().__init__(members)
         self._exclusive_in_output = exclusive_in_output
 
-    def _is_exclusive(self, reading: Reading) -> bool:
-        return self._exclusive_in_output or not reading.output
+    def _is_exclusive(self, output: bool) -> bool:
+        return self._exclusive_in_output or not output
 
 
 def _no_member(misfits: list[list[ErrorDetails]]) -> str:
