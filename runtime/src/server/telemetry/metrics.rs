@@ -24,6 +24,8 @@ const TARGET_LABELS: [&str; 4] = [
     "gen_ai_prompt_name",
     "toolspec_resource_name",
 ];
+/// The most labels that come before those.
+const MAX_OWN_LABELS: usize = 2;
 /// A handler can make a code of any text, so only this many become labels.
 const MAX_CODES: usize = 256;
 const MAX_CODE_BYTES: usize = 128;
@@ -203,6 +205,16 @@ fn series<B: MetricVecBuilder, const N: usize>(
     own: [&str; N],
     target: Target,
 ) -> B::M {
-    let names = [target.tool, target.prompt, target.resource].map(Option::unwrap_or_default);
-    metric.with_label_values(&[&own[..], &[target.method], &names].concat())
+    let name = Option::unwrap_or_default;
+    // Every call comes here twice, so the values stay on the stack.
+    let mut values = [""; MAX_OWN_LABELS + TARGET_LABELS.len()];
+    let values = &mut values[..N + TARGET_LABELS.len()];
+    values[..N].copy_from_slice(&own);
+    values[N..].copy_from_slice(&[
+        target.method,
+        name(target.tool),
+        name(target.prompt),
+        name(target.resource),
+    ]);
+    metric.with_label_values(values)
 }
