@@ -3,8 +3,10 @@
 import copy
 import json
 import pickle
+from calendar import monthrange
 from decimal import Decimal
 from importlib import metadata
+from itertools import product
 from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
@@ -320,6 +322,16 @@ def test_what_pydantic_would_convert_is_refused(
 ) -> None:
     with pytest.raises(ValidationError):
         model.model_validate(arguments)
+
+
+def test_a_date_is_accepted_exactly_when_the_calendar_has_it() -> None:
+    for year, month, day in product((2023, 2024), range(14), range(33)):
+        text = f"{year}-{month:02}-{day:02}T23:59:59.5+01:00"
+        if 1 <= month <= 12 and 1 <= day <= monthrange(year, month)[1]:
+            assert ops.LogFilter.model_validate({"since": text}).since == text
+            text += "\n"
+        with pytest.raises(ValidationError, match="must be a valid date-time"):
+            ops.LogFilter.model_validate({"since": text})
 
 
 def test_an_attribute_name_is_no_key_in_json_text_either() -> None:

@@ -110,6 +110,22 @@ _FORMATS: dict[str, Callable[[str], object]] = {
 }
 
 
+_USUAL_DATE = (
+    "[0-9]{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])"
+    "|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)"
+)
+_USUAL_CLOCK = "(?:[01][0-9]|2[0-3]):[0-5][0-9]"
+_USUAL_TIME = rf"{_USUAL_CLOCK}:[0-5][0-9](?:\.[0-9]+)?(?:Z|[+-]{_USUAL_CLOCK})"
+
+USUAL_FORMS = {
+    "date-time": f"^{_USUAL_DATE}T{_USUAL_TIME}$",
+    "date": f"^{_USUAL_DATE}$",
+    "time": f"^{_USUAL_TIME}$",
+    "uuid": "^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$",
+}
+"""Patterns for pydantic-core that only valid text matches, though no leap day does."""
+
+
 def has_format(text: str, name: str) -> bool:
     """Whether `text` is in the named format. Any text is in one that is not checked."""
     check = _FORMATS.get(name)

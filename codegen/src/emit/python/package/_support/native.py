@@ -16,6 +16,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
 from .fields import WireField, fields_of, is_generated, others_of
+from .formats import USUAL_FORMS
 from .kinds import Choice, Handler, Reader
 from .patterns import Pattern
 from .reading import MAX_DEPTH, Reading
@@ -218,7 +219,14 @@ def _string(rules: list[Rules]) -> CoreSchema:
     def is_left(it: Rules) -> bool:
         return bool(it.names - {*sizes, "pattern"}) or it.pattern not in (None, linear)
 
-    return _then(list(filter(is_left, rules)), schema)
+    left = list(filter(is_left, rules))
+    checked = _then(left, schema)
+    if pattern or len(left) != 1 or left[0].names - {*sizes} != {"format"}:
+        return checked
+    if (form := USUAL_FORMS.get(left[0].format or "")) is None:
+        return checked
+    usual = core_schema.str_schema(strict=True, pattern=form, **options)
+    return core_schema.union_schema([usual, checked], mode="left_to_right")
 
 
 def _integer(rules: list[Rules]) -> CoreSchema:
