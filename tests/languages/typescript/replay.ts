@@ -70,7 +70,9 @@ async function replayer(folder: string) {
     const value = JSON.parse(call.json);
     const result: z.ZodSafeParseResult<unknown> = TOOLS[call.name][call.side].safeParse(value);
     if (result.success) {
-      if (!call.ok) return "accepted";
+      // A listed value that no double holds stands for its nearest one.
+      const isRounded = hasWideInteger(value) && call.issues?.every((it) => it.code === "enum");
+      if (!call.ok) return isRounded ? undefined : "accepted";
       // A union passes over a member for an integer that is too wide, and may fill other defaults.
       if (
         hasWideInteger(value) &&
