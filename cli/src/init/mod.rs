@@ -24,8 +24,6 @@ use crate::{Outcome, Usage, editor_schema, import, report};
 /// Where editors find the schema of the spec format.
 const EDITOR_SCHEMA: &str = "toolspec.schema.json";
 
-/// The new crate's files, by their paths in it.
-
 /// Start a crate that serves tools
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  toolspec init search-server --from tools.json")]
