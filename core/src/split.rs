@@ -5,9 +5,9 @@
 //! marker, and jiter a lone surrogate or 200 levels of nesting.
 
 use std::borrow::Cow;
-use std::{error, fmt};
+use std::{error, fmt, mem};
 
-use crate::json::is_plain;
+use crate::json::plain_length;
 
 /// Why text is not JSON, and where.
 #[derive(Debug)]
@@ -21,20 +21,40 @@ impl fmt::Display for SyntaxError {
 
 impl error::Error for SyntaxError {}
 
+/// The text of the value of each key that was asked for, if it is there.
+pub type Members<'j, const N: usize> = [Option<&'j str>; N];
+
 /// The value of each of `keys`, or `None` for JSON that is no object. Of a repeated key, the last
 /// counts.
 pub fn members<'j, const N: usize>(
     text: &'j str,
     keys: [&str; N],
-) -> Result<Option<[Option<&'j str>; N]>, SyntaxError> {
+) -> Result<Option<Members<'j, N>>, SyntaxError> {
     let mut values = [None; N];
-    let is_object = split(text, b'{', |key, value| {
-        let key = unquoted(key);
-        if let Some(index) = keys.iter().position(|wanted| *wanted == key) {
-            values[index] = Some(value);
+    let is_object = split::<1>(text, b'{', &mut |part| part.store(&keys, &mut values))?;
+    Ok(is_object.then_some(values))
+}
+
+/// [`members`], and in the same pass the members with `inner_keys` of the one named `parent`. It has
+/// none unless it is an object.
+pub fn nested_members<'j, const N: usize, const M: usize>(
+    text: &'j str,
+    keys: [&str; N],
+    parent: &str,
+    inner_keys: [&str; M],
+) -> Result<Option<(Members<'j, N>, Members<'j, M>)>, SyntaxError> {
+    let (mut outer, mut inner, mut seen) = ([None; N], [None; M], [None; M]);
+    let is_object = split::<2>(text, b'{', &mut |part| {
+        if part.depth == 2 {
+            return part.store(&inner_keys, &mut seen);
+        }
+        part.store(&keys, &mut outer);
+        let its_members = mem::replace(&mut seen, [None; M]);
+        if part.key().is_some_and(|key| key == parent) {
+            inner = its_members;
         }
     })?;
-    Ok(is_object.then_some(values))
+    Ok(is_object.then_some((outer, inner)))
 }
 
 /// A key and the text of its value.
@@ -43,48 +63,68 @@ pub type Entry<'j> = (Cow<'j, str>, &'j str);
 /// Every key and its value, or `None` for JSON that is no object.
 pub fn entries(text: &str) -> Result<Option<Vec<Entry<'_>>>, SyntaxError> {
     let mut entries = Vec::new();
-    let is_object = split(text, b'{', |key, value| {
-        entries.push((unquoted(key), value))
+    let is_object = split::<1>(text, b'{', &mut |part| {
+        entries.extend(part.key().map(|key| (key, part.value)));
     })?;
     Ok(is_object.then_some(entries))
-}
-
-fn unquoted(key: &str) -> Cow<'_, str> {
-    let unescaped = key.contains('\\').then(|| serde_json::from_str(key).ok());
-    (unescaped.flatten()).map_or(Cow::Borrowed(&key[1..key.len() - 1]), Cow::Owned)
 }
 
 /// The first `most` items, or `None` for JSON that is no array.
 pub fn items(text: &str, most: usize) -> Result<Option<Vec<&str>>, SyntaxError> {
     let mut items = Vec::new();
-    let is_array = split(text, b'[', |_, item| {
+    let is_array = split::<1>(text, b'[', &mut |item| {
         if items.len() < most {
-            items.push(item);
+            items.push(item.value);
         }
     })?;
     Ok(is_array.then_some(items))
 }
 
-/// Checks all of `text`, without recursion, and says whether it begins with `bracket`. If so, `part`
-/// gets each of its values, with its quoted key if it has one.
-fn split<'j>(
+/// A value inside an object or an array.
+struct Part<'j> {
+    /// How many containers are around it.
+    depth: usize,
+    quoted_key: Option<&'j str>,
+    value: &'j str,
+}
+
+impl<'j> Part<'j> {
+    fn key(&self) -> Option<Cow<'j, str>> {
+        let key = self.quoted_key?;
+        let unescaped = key.contains('\\').then(|| serde_json::from_str(key).ok());
+        Some((unescaped.flatten()).map_or(Cow::Borrowed(&key[1..key.len() - 1]), Cow::Owned))
+    }
+
+    /// Puts its value at the place that its key has among `keys`, if it has one.
+    fn store(&self, keys: &[&str], values: &mut [Option<&'j str>]) {
+        let place = |key| keys.iter().position(|wanted| *wanted == key);
+        if let Some(index) = self.key().and_then(place) {
+            values[index] = Some(self.value);
+        }
+    }
+}
+
+/// Checks all of `text`, without recursion, and says whether it begins with `bracket`. If so, `take`
+/// gets each value down to `DEPTH` as it ends, so a container comes after its own parts.
+fn split<'j, const DEPTH: usize>(
     text: &'j str,
     bracket: u8,
-    mut part: impl FnMut(&'j str, &'j str),
+    take: &mut dyn FnMut(Part<'j>),
 ) -> Result<bool, SyntaxError> {
     let mut scanner = Scanner { text, at: 0 };
     let is_wanted = scanner.peek() == Some(bracket);
     // The closing bracket of each container that is open.
     let mut open = Vec::new();
-    let (mut outer_key, mut start) = ("", 0);
+    // For each depth, the key and the start of the value that is being read.
+    let mut begun = [(None, 0); DEPTH];
     loop {
         let key = match open.last() {
-            Some(b'}') => scanner.key()?,
-            _ => "",
+            Some(b'}') => Some(scanner.key()?),
+            _ => None,
         };
         let first = scanner.peek();
-        if open.len() == 1 {
-            (outer_key, start) = (key, scanner.at);
+        if (1..=DEPTH).contains(&open.len()) {
+            begun[open.len() - 1] = (key, scanner.at);
         }
         if let Some(opening @ (b'{' | b'[')) = first {
             let closing = if opening == b'{' { b'}' } else { b']' };
@@ -98,8 +138,15 @@ fn split<'j>(
         }
         // A value has ended, and with it perhaps the containers around it.
         loop {
-            if is_wanted && open.len() == 1 {
-                part(outer_key, &text[start..scanner.at]);
+            let depth = open.len();
+            if is_wanted && (1..=DEPTH).contains(&depth) {
+                let (quoted_key, start) = begun[depth - 1];
+                let value = &text[start..scanner.at];
+                take(Part {
+                    depth,
+                    quoted_key,
+                    value,
+                });
             }
             match open.last() {
                 None if scanner.peek().is_none() => return Ok(is_wanted),
@@ -138,14 +185,16 @@ impl<'j> Scanner<'j> {
     }
 
     /// The next byte after any white space.
+    #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         self.skip(|byte| matches!(byte, b' ' | b'\t' | b'\n' | b'\r'));
         self.rest().first().copied()
     }
 
     fn take(&mut self, byte: u8) -> bool {
-        self.peek();
-        self.skip_one(&[byte])
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
     }
 
     /// Steps over a key and its colon.
@@ -178,7 +227,7 @@ impl<'j> Scanner<'j> {
     fn string(&mut self) -> Result<(), SyntaxError> {
         self.at += 1;
         loop {
-            self.skip(is_plain);
+            self.at += plain_length(self.rest(), usize::MAX);
             self.at += match self.rest() {
                 [b'"', ..] => {
                     self.at += 1;
@@ -243,6 +292,22 @@ mod tests {
             assert_eq!(found, Some([Some(value), None]));
             let array = format!("[ {value},{value} , 3]");
             assert_eq!(items(&array, 2).unwrap().unwrap(), [value, value]);
+        }
+    }
+
+    #[test]
+    fn inner_members_are_those_of_the_last_parent_alone() {
+        let text = r#"{"q": {"b": 0}, "\u0070": {"a": {"b": 1}, "z": 2}, "z": {"a": 3}}"#;
+        let expected = ([Some(r#"{"a": 3}"#)], [Some(r#"{"b": 1}"#), None]);
+        assert_eq!(
+            nested_members(text, ["z"], "p", ["a", "b"]).unwrap(),
+            Some(expected)
+        );
+        for parent in [r#"{"b": 2}"#, r#"["a", {"a": 1}]"#, "null", "{}"] {
+            let text = format!(r#"{{"p": {{"a": 1}}, "p": {parent}}}"#);
+            let found = nested_members(&text, [], "p", ["a", "b"]).unwrap().unwrap();
+            let alone = members(parent, ["a", "b"]).unwrap();
+            assert_eq!(found.1, alone.unwrap_or_default(), "{text}");
         }
     }
 

@@ -20,13 +20,21 @@ pub fn count_values(json: &[u8]) -> usize {
 
 /// No less than [`count_values`] gives for valid JSON, and much sooner: it does not look for strings.
 pub fn estimate_values(json: &[u8]) -> usize {
-    let starts_value = |byte: &&u8| matches!(byte, b',' | b':' | b'[' | b'{');
-    1 + json.iter().filter(starts_value).count()
+    let starts_value = |byte: &u8| u8::from(matches!(byte, b',' | b':' | b'[' | b'{'));
+    // A sum that fits in a byte is added many bytes at a time.
+    let in_chunk = |chunk: &[u8]| usize::from(chunk.iter().map(starts_value).sum::<u8>());
+    1 + json.chunks(128).map(in_chunk).sum::<usize>()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_estimate_counts_every_value_of_a_long_text() {
+        let json = "[".repeat(1000) + &"]".repeat(1000);
+        assert_eq!(estimate_values(json.as_bytes()), 1001);
+    }
 
     #[test]
     fn values_and_keys_count_and_the_inside_of_a_string_does_not() {

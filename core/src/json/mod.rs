@@ -12,6 +12,34 @@ pub const fn is_plain(byte: u8) -> bool {
     !matches!(byte, b'"' | b'\\' | ..0x20)
 }
 
+/// How many bytes come before the first quote, backslash or control character. It looks at eight at
+/// a time, and stops short once it has seen `most`.
+#[inline(always)]
+pub fn plain_length(bytes: &[u8], most: usize) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Sets the top bit of the first byte that is under `limit`, and of none before it.
+    let under = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| under(word ^ (ONES * u64::from(byte)), 1);
+
+    let mut length = 0;
+    while let Some(&eight) = bytes[length..].first_chunk() {
+        let word = u64::from_le_bytes(eight);
+        let stops = equal(word, b'"') | equal(word, b'\\') | under(word, 0x20);
+        if stops != 0 {
+            return length + stops.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+        if length >= most {
+            return length;
+        }
+    }
+    length
+        + bytes[length..]
+            .iter()
+            .take_while(|&&it| is_plain(it))
+            .count()
+}
+
 /// The six types of JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonType {

@@ -9,8 +9,8 @@ use std::mem;
 use jiter::{Jiter, Peek};
 
 use super::{Reject, Result};
-use crate::json::is_plain;
 use crate::json::number::Number;
+use crate::json::plain_length;
 
 /// Past this many bytes, jiter's wider scan finds the end of a string sooner.
 const SHORT_STRING: usize = 128;
@@ -101,7 +101,7 @@ impl<'j> Cursor<'j> {
             return Err(Reject);
         }
         let start = self.at + 1;
-        let end = start + plain_length(&self.text.as_bytes()[start..]);
+        let end = start + plain_length(&self.text.as_bytes()[start..], SHORT_STRING);
         if self.text.as_bytes().get(end) != Some(&b'"') {
             return self.any_string().map(Cow::Owned);
         }
@@ -216,34 +216,6 @@ impl<'j> Cursor<'j> {
         self.at += word.len();
         Ok(())
     }
-}
-
-/// How many bytes come before the first quote, backslash or control character. It looks at eight at
-/// a time, and stops short in a long string.
-#[inline(always)]
-fn plain_length(bytes: &[u8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    // Sets the top bit of the first byte that is under `limit`, and of none before it.
-    let under = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
-    let equal = |word: u64, byte: u8| under(word ^ (ONES * u64::from(byte)), 1);
-
-    let mut length = 0;
-    while let Some(&eight) = bytes[length..].first_chunk() {
-        let word = u64::from_le_bytes(eight);
-        let stops = equal(word, b'"') | equal(word, b'\\') | under(word, 0x20);
-        if stops != 0 {
-            return length + stops.trailing_zeros() as usize / 8;
-        }
-        length += 8;
-        if length == SHORT_STRING {
-            return length;
-        }
-    }
-    length
-        + bytes[length..]
-            .iter()
-            .take_while(|&&it| is_plain(it))
-            .count()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use rmcp::ErrorData;
 use rmcp::model::{InitializeRequestParams, MetaObject, RequestId, RequestMetaObject};
 use serde_json::{Map, Value};
 use toolspec_core::count_values;
-use toolspec_core::split::{SyntaxError, members};
+use toolspec_core::split::{Members, SyntaxError, members, nested_members};
 
 use super::id_scanner::IdScanner;
 use super::params::Params;
@@ -12,8 +12,18 @@ use super::{completions, listen, prompts, resources};
 use crate::server::revision::Revision;
 use crate::value;
 
-/// The most values in a part other than `arguments`. rmcp copies these parts several times.
+/// The most values in a part other than `arguments`. These parts are parsed, and copied several times.
 const PART_VALUES: usize = 50_000;
+
+/// The members of `params` that are found without parsing it.
+const PARAMS_KEYS: [&str; 6] = [
+    "_meta",
+    "cursor",
+    "name",
+    "arguments",
+    "inputResponses",
+    "requestState",
+];
 
 /// A message from a client.
 pub enum Message {
@@ -41,6 +51,8 @@ pub struct Request {
 /// What a request asks for.
 pub enum Operation {
     Initialize(Box<InitializeRequestParams>),
+    Discover,
+    Ping,
     ListTools {
         cursor: Option<String>,
     },
@@ -51,8 +63,8 @@ pub enum Operation {
     Listen(listen::Request),
     /// One of those, with `params` that do not fit it.
     Invalid(ErrorData),
-    /// Any other method, with its `params`.
-    Other(Option<Value>),
+    /// Any other method.
+    Unknown,
 }
 
 pub struct CallParams {
@@ -118,8 +130,9 @@ pub fn decode(bytes: &[u8]) -> Result<Message, Fault> {
 /// `None` for a notification or a response that is broken.
 fn message(text: &str) -> Result<Option<Message>, Unreadable> {
     let keys = ["jsonrpc", "id", "method", "params", "result", "error"];
-    let [jsonrpc, id, method, params, result, error] =
-        members(text, keys)?.ok_or(Unreadable::Request("a message must be a JSON object"))?;
+    let ([jsonrpc, id, method, params, result, error], known) =
+        nested_members(text, keys, "params", PARAMS_KEYS)?
+            .ok_or(Unreadable::Request("a message must be a JSON object"))?;
     if method.is_none() && result.or(error).is_some() {
         let result = result.and_then(|result| parse(result).ok());
         return Ok(request_id(id).map(|id| Message::Response { id, result }));
@@ -136,7 +149,7 @@ fn message(text: &str) -> Result<Option<Message>, Unreadable> {
     let id = request_id(id).ok_or(Unreadable::Request(
         r#""id" must be a string or a 64-bit integer"#,
     ))?;
-    let request = request(id, method, params)?;
+    let request = request(id, method, params, known)?;
     Ok(Some(Message::Request(Box::new(request))))
 }
 
@@ -146,19 +159,20 @@ fn notification(method: String, params: Option<&str>) -> Option<Message> {
     Some(Message::Notification { method, cancels })
 }
 
-fn request(id: RequestId, method: String, params: Option<&str>) -> Result<Request, Unreadable> {
+/// `known` has the members of `params` with the [`PARAMS_KEYS`].
+fn request(
+    id: RequestId,
+    method: String,
+    params: Option<&str>,
+    known: Members<'_, 6>,
+) -> Result<Request, Unreadable> {
     const NOT_OBJECTS: Unreadable =
         Unreadable::Request(r#""params" and its "_meta" must be objects"#);
     let text = params.unwrap_or("{}");
-    let keys = [
-        "_meta",
-        "cursor",
-        "name",
-        "arguments",
-        "inputResponses",
-        "requestState",
-    ];
-    let [meta, cursor, call @ ..] = members(text, keys)?.ok_or(NOT_OBJECTS)?.map(given);
+    if !text.starts_with('{') {
+        return Err(NOT_OBJECTS);
+    }
+    let [meta, cursor, call @ ..] = known.map(given);
     let meta = RequestMetaObject(MetaObject(object(meta)?.ok_or(NOT_OBJECTS)?));
     let parsed = || parse(text).map(Params::new);
     let operation = match &*method {
@@ -180,8 +194,11 @@ fn request(id: RequestId, method: String, params: Option<&str>) -> Result<Reques
         }
         "completion/complete" => completions::Request::new(parsed()?).map(Operation::Complete),
         "subscriptions/listen" => listen::Request::new(parsed()?).map(Operation::Listen),
-        "initialize" => initialize(parse(text)?, &meta),
-        _ => Ok(Operation::Other(params.map(parse).transpose()?)),
+        "initialize" => initialize(&parse(text)?, &meta),
+        // Nothing reads their parameters, but the limits hold for those too.
+        "server/discover" => parsed().map(|_| Ok(Operation::Discover))?,
+        "ping" => parsed().map(|_| Ok(Operation::Ping))?,
+        _ => parsed().map(|_| Ok(Operation::Unknown))?,
     };
     let operation = operation.unwrap_or_else(|cause| {
         let message = format!("invalid parameters for {method}: {cause}");
@@ -215,13 +232,13 @@ fn call_tool(
     Ok(Err(cause.into()))
 }
 
-fn initialize(params: Value, meta: &RequestMetaObject) -> Result<Operation, String> {
+fn initialize(params: &Value, meta: &RequestMetaObject) -> Result<Operation, String> {
     // Revision 2026-07-28 has no such method, which is what its clients are to be told.
     let is_removed = (meta.protocol_version())
         .is_some_and(|version| version.as_str() >= Revision::Jul2026.version().as_str());
-    match serde_path_to_error::deserialize(&params) {
+    match serde_path_to_error::deserialize(params) {
         Ok(params) => Ok(Operation::Initialize(Box::new(params))),
-        Err(_) if is_removed => Ok(Operation::Other(Some(params))),
+        Err(_) if is_removed => Ok(Operation::Unknown),
         Err(error) => Err(error.to_string()),
     }
 }

@@ -1,7 +1,7 @@
 //! From what the server has to say to a message's bytes.
 
 use rmcp::ErrorData;
-use rmcp::model::{ErrorCode, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{ErrorCode, JsonRpcError, RequestId};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub enum Kind {
 }
 
 impl Outgoing {
-    pub fn new(kind: Kind, message: &impl Serialize) -> Self {
+    fn new(kind: Kind, message: &impl Serialize) -> Self {
         let json = serde_json::to_vec(message).expect("MCP's messages are JSON");
         Self { json, kind }
     }
@@ -48,7 +48,7 @@ impl Outgoing {
 
     pub fn error(id: Option<RequestId>, error: ErrorData) -> Self {
         let kind = Kind::Error(error.code);
-        Self::new(kind, &ServerJsonRpcMessage::error(error, id))
+        Self::new(kind, &JsonRpcError::new(id, error))
     }
 
     /// The answer to a request that the server is too near its end to serve.

@@ -3,7 +3,7 @@
 //! Up to 2025-11-25 a handshake settles both. From 2026-07-28 each request says so in its `_meta`.
 
 use rmcp::ErrorData;
-use rmcp::model::RequestMetaObject;
+use rmcp::model::{InitializeRequestParams, RequestMetaObject};
 
 use crate::server::client::shows_forms;
 use crate::server::revision::Revision;
@@ -21,6 +21,16 @@ impl Negotiated {
         Self {
             revision,
             shows_forms: false,
+        }
+    }
+
+    /// The client's own revision, or the newest with a handshake if that one is not served or has none.
+    pub fn for_handshake(params: &InitializeRequestParams) -> Self {
+        let asked = Revision::named(params.protocol_version.as_str());
+        let revision = asked.unwrap_or(Revision::NEWEST).min(Revision::Nov2025);
+        Self {
+            revision,
+            shows_forms: shows_forms(revision, &params.capabilities),
         }
     }
 
@@ -49,6 +59,14 @@ impl Negotiated {
             revision,
             shows_forms,
         })
+    }
+}
+
+/// Fails unless `meta` has all that 2026-07-28 requires of a request.
+pub fn require_whole_meta(meta: &RequestMetaObject) -> Result<(), ErrorData> {
+    match meta.protocol_version().and(meta.client_capabilities()) {
+        Some(_) => Ok(()),
+        None => Err(incomplete(meta)),
     }
 }
 

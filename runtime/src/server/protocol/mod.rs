@@ -6,6 +6,7 @@
 pub mod batch;
 mod completions;
 pub mod decode;
+mod discovery;
 pub mod encode;
 pub mod id_scanner;
 pub mod lifecycle;
@@ -17,7 +18,6 @@ mod prompts;
 mod questions;
 mod resources;
 mod responder;
-mod rmcp_methods;
 pub mod serving;
 pub mod session;
 #[cfg(feature = "http")]

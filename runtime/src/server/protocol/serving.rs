@@ -66,6 +66,7 @@ impl Serving {
             Some(("completion", _)) => {
                 lacks(|it| !it.prompts().is_empty() || !it.resources().is_empty())
             }
+            None if method == "ping" => revision >= Revision::Jul2026,
             _ => false,
         }
     }

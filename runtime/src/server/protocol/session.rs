@@ -11,7 +11,7 @@ use rmcp::model::{
     ElicitResult, ErrorCode, InitializeRequestParams, ProgressNotificationParam, RequestId,
     RequestMetaObject,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::decode::{Fault, Message, Operation, Request};
@@ -21,10 +21,9 @@ use super::notifications::{self, Change};
 use super::outbox::Outbox;
 use super::questions::Questions;
 use super::responder::Responder;
-use super::rmcp_methods::RmcpMethods;
 use super::serving::Serving;
-use super::tools;
-use crate::server::client::{Channel, Client, Progress, shows_forms};
+use super::{discovery, tools};
+use crate::server::client::{Channel, Client, Progress};
 use crate::server::context::Caller;
 use crate::server::elicit::read_answer;
 use crate::server::identity::Identity;
@@ -233,15 +232,10 @@ impl Session {
         params: &InitializeRequestParams,
         origin: &Origin,
     ) -> Outgoing {
-        let handshake = self.rmcp(origin.keeps_session).handshake(params);
-        let result = handshake.map(|(revision, result)| {
-            self.state().handshake = Some(Negotiated {
-                revision,
-                shows_forms: shows_forms(revision, &params.capabilities),
-            });
-            json!(result).to_string()
-        });
-        Outgoing::answer(id, result)
+        let handshake = Negotiated::for_handshake(params);
+        self.state().handshake = Some(handshake);
+        let result = discovery::initialize(&self.serving, handshake.revision, origin.keeps_session);
+        Outgoing::answer(id, Ok(result))
     }
 
     async fn answer(
@@ -253,48 +247,42 @@ impl Session {
         record: Option<&RequestRecord>,
     ) -> Outgoing {
         let (id, revision) = (request.id, negotiated.revision);
-        if self.serving.lacks(&request.method, revision) {
-            let error = ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None);
-            return Outgoing::error(Some(id), error);
-        }
-        let server = self.serving.server.get();
-        let responder = || Responder {
+        let operation = match self.serving.lacks(&request.method, revision) {
+            true => Operation::Unknown,
+            false => request.operation,
+        };
+        let (server, meta) = (self.serving.server.get(), request.meta);
+        let responder = |meta| Responder {
             server: &server,
             revision,
-            caller: self.caller(request.meta, negotiated, &origin, record),
+            caller: self.caller(meta, negotiated, &origin, record),
             cancel,
             grace_over: &self.serving.grace_over,
         };
         // What is rare is boxed, or every call's future would be as large as the largest.
-        let result = match request.operation {
+        let result = match operation {
             Operation::Initialize(params) => return self.initialize(id, &params, &origin),
+            Operation::Discover => discovery::discover(&self.serving, &meta),
+            Operation::Ping => Ok("{}".to_owned()),
             Operation::ListTools { cursor } => tools::list(&server, cursor.as_deref(), revision),
-            Operation::CallTool(params) => tools::call(params, responder()).await,
-            Operation::Prompts(request) => Box::pin(request.answer(responder())).await,
+            Operation::CallTool(params) => tools::call(params, responder(meta)).await,
+            Operation::Prompts(request) => Box::pin(request.answer(responder(meta))).await,
             Operation::Resources(request) => {
                 let subscriptions = origin.keeps_session.then(|| &**self.subscriptions());
-                Box::pin(request.answer(responder(), subscriptions)).await
+                Box::pin(request.answer(responder(meta), subscriptions)).await
             }
-            Operation::Complete(request) => Box::pin(request.answer(responder())).await,
+            Operation::Complete(request) => Box::pin(request.answer(responder(meta))).await,
             Operation::Listen(request) => {
-                Box::pin(request.answer(&id, responder(), &self.serving, &origin.outbox)).await
+                Box::pin(request.answer(&id, responder(meta), &self.serving, &origin.outbox)).await
             }
             Operation::Invalid(error) => Err(error),
-            Operation::Other(params) => {
-                let answer = self
-                    .rmcp(true)
-                    .answer(id, &request.method, params, revision);
-                return Box::pin(answer).await;
-            }
+            Operation::Unknown => Err(ErrorData::new(
+                ErrorCode::METHOD_NOT_FOUND,
+                request.method,
+                None,
+            )),
         };
         Outgoing::answer(id, result)
-    }
-
-    fn rmcp(&self, can_subscribe: bool) -> RmcpMethods {
-        RmcpMethods {
-            serving: Arc::clone(&self.serving),
-            can_subscribe,
-        }
     }
 
     fn caller(

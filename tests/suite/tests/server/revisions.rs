@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::client::{Client, HANDSHAKE, STATELESS, call, text};
+use crate::client::{Client, HANDSHAKE, STATELESS, call, initialize, text};
 
 fn keys(object: &Value) -> String {
     let mut keys: Vec<_> = object.as_object().unwrap().keys().cloned().collect();
@@ -118,6 +118,32 @@ fn the_handshake_settles_on_a_revision() {
         );
         client.assert_works();
     }
+}
+
+#[test]
+fn a_handshake_never_settles_on_the_revision_that_has_none() {
+    let mut client = Client::silent(&[]);
+    client.send(&initialize(STATELESS, json!({})));
+    assert_eq!(client.receive()["result"]["protocolVersion"], HANDSHAKE);
+}
+
+#[test]
+fn a_handshake_does_not_stand_in_for_the_meta_that_discovery_requires() {
+    let mut client = Client::speaking(HANDSHAKE, json!({}), &[]);
+    let mut meta = json!({ "io.modelcontextprotocol/protocolVersion": HANDSHAKE });
+    let refused = client.request("server/discover", json!({ "_meta": meta }));
+    assert_eq!(refused["error"]["code"], -32602);
+
+    meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
+    let result = client.request("server/discover", json!({ "_meta": meta }))["result"].take();
+    assert_eq!(
+        result["capabilities"],
+        client.greeting["result"]["capabilities"]
+    );
+    assert_eq!(
+        result["instructions"],
+        client.greeting["result"]["instructions"]
+    );
 }
 
 #[test]
