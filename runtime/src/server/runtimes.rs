@@ -12,7 +12,9 @@ use std::time::Duration;
 use std::{io, mem, thread};
 
 use async_task::Runnable;
+use futures_util::FutureExt;
 use tokio::runtime::{Builder, Handle, Runtime};
+use tokio::task::yield_now;
 use tokio::time::{Sleep, timeout};
 use tokio_util::task::TaskTracker;
 
@@ -25,7 +27,14 @@ pub(super) const CLEAN_UP_TIMEOUT: Duration = Duration::from_millis(250);
 
 thread_local! {
     /// Set on every thread of both runtimes.
-    static CURRENT: Cell<Option<&'static Runtimes>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<(&'static Runtimes, Role)>> = const { Cell::new(None) };
+}
+
+/// Which of the two a thread belongs to.
+#[derive(Clone, Copy)]
+enum Role {
+    Io,
+    Handlers,
 }
 
 struct Runtimes {
@@ -68,12 +77,13 @@ pub(super) fn block_on<F: Future<Output: Send>>(
         ready: Mutex::default(),
     }));
     let run = move || {
-        let io = runtimes.build(&mut match threads {
+        let mut builder = match threads {
             IoThreads::One => Builder::new_current_thread(),
             IoThreads::EveryCore => Builder::new_multi_thread(),
-        })?;
+        };
+        let io = runtimes.build(&mut builder, Role::Io)?;
         runtimes.io.get_or_init(|| io.handle().clone());
-        CURRENT.set(Some(runtimes));
+        CURRENT.set(Some((runtimes, Role::Io)));
         let output = io.block_on(async {
             let output = future().await;
             runtimes.user_tasks.close();
@@ -94,15 +104,11 @@ pub(super) fn block_on<F: Future<Output: Send>>(
 
 /// Starts a handler or a hook. On the program's own runtime it is an ordinary task.
 pub(super) fn spawn_user_code(future: impl Future<Output = ()> + Send + 'static) {
-    let Some(runtimes) = CURRENT.get() else {
+    let Some((runtimes, _)) = CURRENT.get() else {
         return drop(tokio::spawn(future));
     };
     // A thread is taken for one poll at a time, so a handler that awaits holds none.
-    let schedule = move |runnable| {
-        let mut ready = runtimes.ready();
-        ready.tasks.push_back(runnable);
-        runtimes.request_thread(ready);
-    };
+    let schedule = move |runnable| runtimes.schedule(runnable);
     let (runnable, task) = async_task::spawn(runtimes.user_tasks.track_future(future), schedule);
     task.detach();
     runnable.schedule();
@@ -110,18 +116,18 @@ pub(super) fn spawn_user_code(future: impl Future<Output = ()> + Send + 'static)
 
 /// A timer on the I/O runtime, where no task of the user's can delay it.
 pub(super) fn sleep(duration: Duration) -> Sleep {
-    let io = CURRENT.get().and_then(|runtimes| runtimes.io.get());
+    let io = CURRENT.get().and_then(|(runtimes, _)| runtimes.io.get());
     let _entered = io.map(Handle::enter);
     tokio::time::sleep(duration)
 }
 
 impl Runtimes {
-    fn build(&'static self, builder: &mut Builder) -> io::Result<Runtime> {
+    fn build(&'static self, builder: &mut Builder, role: Role) -> io::Result<Runtime> {
         builder
             .enable_all()
             .thread_name("toolspec")
             .thread_stack_size(STACK_BYTES)
-            .on_thread_start(move || CURRENT.set(Some(self)))
+            .on_thread_start(move || CURRENT.set(Some((self, role))))
             .build()
     }
 
@@ -129,10 +135,23 @@ impl Runtimes {
         self.ready.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn schedule(&'static self, task: Runnable) {
+        let mut ready = self.ready();
+        ready.tasks.push_back(task);
+        self.request_thread(ready);
+    }
+
     fn request_thread(&'static self, mut ready: MutexGuard<'_, Ready>) {
-        if !ready.tasks.is_empty() && !mem::replace(&mut ready.is_thread_requested, true) {
-            drop(ready);
-            self.handlers().spawn_blocking(|| self.poll_ready());
+        if ready.tasks.is_empty() || mem::replace(&mut ready.is_thread_requested, true) {
+            return;
+        }
+        drop(ready);
+        let wake = || drop(self.handlers().spawn_blocking(|| self.poll_ready()));
+        match (CURRENT.get(), self.io.get()) {
+            // The other calls that have arrived come first. A thread that was woken now would finish
+            // each before the next was decoded, and have to be woken again.
+            (Some((_, Role::Io)), Some(io)) => drop(io.spawn(yield_now().map(move |()| wake()))),
+            _ => wake(),
         }
     }
 
@@ -150,7 +169,7 @@ impl Runtimes {
         self.handlers.get_or_init(|| {
             let mut builder = Builder::new_multi_thread();
             builder.max_blocking_threads(self.max_calls + SPARE_THREADS);
-            self.build(&mut builder)
+            self.build(&mut builder, Role::Handlers)
                 .expect("the system can start the handlers' runtime")
         })
     }
