@@ -134,7 +134,7 @@ fn crate_files(
             "fn main() {\n    toolspec_codegen::build()\n}\n".to_owned(),
         ),
         (".gitignore", "/target\n".to_owned()),
-        // Git on Windows would otherwise change the line ends, and `generated/` would look stale.
+        // Git on Windows would otherwise change the line ends, which gofmt and other formatters report.
         (
             ".gitattributes",
             "/generated/** -text linguist-generated\n".to_owned(),

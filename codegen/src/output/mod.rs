@@ -46,9 +46,7 @@ impl<'a> Plan<'a> {
         };
         let (foreign, outdated): (Vec<_>, Vec<_>) = artifacts
             .iter()
-            .filter(|(path, text)| {
-                !fs::read(folder.join(path)).is_ok_and(|it| it == text.as_bytes())
-            })
+            .filter(|(path, text)| !fs::read(folder.join(path)).is_ok_and(|it| holds(&it, text)))
             .map(|(path, _)| path.as_str())
             .partition(is_foreign);
         let obsolete = (manifest.lines())
@@ -61,7 +59,7 @@ impl<'a> Plan<'a> {
         Self {
             folder,
             artifacts,
-            manifest: (new_manifest != manifest).then_some(new_manifest),
+            manifest: (!holds(manifest.as_bytes(), &new_manifest)).then_some(new_manifest),
             outdated,
             foreign,
             obsolete,
@@ -151,6 +149,11 @@ impl fmt::Display for ForeignFile {
             self.0.display()
         )
     }
+}
+
+/// Whether a file has `text`, as it was written or as Git checks it out on Windows.
+fn holds(file: &[u8], text: &str) -> bool {
+    file == text.as_bytes() || file == text.replace('\n', "\r\n").as_bytes()
 }
 
 /// Opens the manifest, waits until no other build holds it, and reads it.

@@ -31,6 +31,16 @@ fn removes_only_what_it_wrote() {
 }
 
 #[test]
+fn a_checkout_with_windows_line_ends_is_up_to_date() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(MANIFEST), "a.json\r\n").unwrap();
+    fs::write(folder.path().join("a.json"), "[\r\n1]\r\n").unwrap();
+    let stale = |text| Plan::new(folder.path(), &artifacts(&[("a.json", text)])).stale();
+    assert!(stale("[\n1]\n").is_empty());
+    assert_eq!(stale("[\n2]\n"), [folder.path().join("a.json")]);
+}
+
+#[test]
 fn a_failed_write_leaves_the_folder_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
