@@ -29,6 +29,7 @@ use std::{fmt, io};
 
 use anstream::eprintln;
 use clap::{CommandFactory, Parser};
+use toolspec_codegen::load::with_large_stack;
 
 /// Compile MCP tools from YAML specs.
 #[derive(Parser)]
@@ -93,7 +94,7 @@ impl fmt::Display for Unreachable {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    match run(Command::parse()) {
+    match with_large_stack(|| run(Command::parse())) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::from(1),
         Err(error) => {

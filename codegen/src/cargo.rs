@@ -10,6 +10,7 @@ use crate::files::{ExternalFiles, Package};
 use crate::output::Plan;
 use crate::project::Project;
 use crate::render::{Position, Renderer};
+use crate::stack::with_large_stack;
 use crate::wording::printable;
 
 /// Cargo shows warnings on every build, so more than these are only counted.
@@ -135,6 +136,10 @@ impl Builder {
     /// be written, or when Cargo is not running it as a build script. Lints become Cargo warnings,
     /// up to five of them.
     pub fn run(self) {
+        with_large_stack(|| self.compile());
+    }
+
+    fn compile(self) {
         let started = SystemTime::now();
         let project = self.load();
         report(&project);

@@ -67,6 +67,7 @@ mod sample;
 mod schema;
 mod source;
 mod spec;
+mod stack;
 mod wording;
 mod yaml;
 

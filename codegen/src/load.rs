@@ -10,6 +10,7 @@ pub use crate::project::Project;
 pub use crate::render::{Position, Renderer};
 pub use crate::source::{SourceFile, Span, Spanned};
 pub use crate::spec::keys;
+pub use crate::stack::with_large_stack;
 pub use crate::wording::printable;
 
 /// The codes of the compiler's errors and warnings.

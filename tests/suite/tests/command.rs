@@ -46,6 +46,23 @@ fn the_exit_status_tells_findings_from_wrong_usage() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_deepest_spec_builds_with_the_stack_that_windows_gives() {
+    let ty = "{ type: array, items: ".repeat(55) + "string" + &" }".repeat(55);
+    let scratch = folder_with(
+        "command-stack",
+        &format!("{CLEAN}    input: {{ a: {ty} }}\n"),
+    );
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"ulimit -s 1024 && exec "$0" build"#]);
+    let ran = shell
+        .arg(cli().get_program())
+        .current_dir(&scratch.root)
+        .run();
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+}
+
+#[test]
 fn check_prints_json_for_scripts() {
     let scratch = folder_with("command-json", BROKEN);
     let ran = toolspec(&scratch, "check --format json").run();
