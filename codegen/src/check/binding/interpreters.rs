@@ -33,6 +33,8 @@ enum Syntax {
     Cmd,
     /// All that follows `-Command` is the script.
     PowerShell,
+    /// All that follows the options is the script, unless one of them is `--exec`.
+    Wsl,
 }
 
 struct Options {
@@ -167,6 +169,21 @@ const INTERPRETERS: &[Interpreter] = &[
         fix: "run the program itself, as `[sudo, -u, USER, PROGRAM, \"{name}\"]` does",
     },
     Interpreter {
+        names: &["npx"],
+        syntax: Syntax::Options(Options {
+            script: "c",
+            long_script: &["--call"],
+            with_value: "pw",
+            ..NO_OPTIONS
+        }),
+        fix: "run the package's program itself: `[npx, PROGRAM, \"{name}\"]`",
+    },
+    Interpreter {
+        names: &["wsl"],
+        syntax: Syntax::Wsl,
+        fix: "run the program with no shell: `[wsl, --exec, PROGRAM, \"{name}\"]`",
+    },
+    Interpreter {
         names: &["cmd"],
         syntax: Syntax::Cmd,
         fix: "`cmd` reads all that follows as code, so run the program itself",
@@ -187,11 +204,12 @@ pub(super) struct Code {
     pub is_stdin: bool,
 }
 
-/// A program's name in lower case, without its folder, its version and `.exe`.
+/// A program's name in lower case, without its folder, its version, and `.exe` or `.cmd`.
 pub(super) fn program_name(word: &str) -> String {
     let file = word.rsplit(['/', '\\']).next().unwrap_or(word);
     let file = file.to_ascii_lowercase();
-    let stem = file.strip_suffix(".exe").unwrap_or(&file);
+    let stem = [".exe", ".cmd"].iter().find_map(|it| file.strip_suffix(it));
+    let stem = stem.unwrap_or(&file);
     let version = stem.find(|it: char| it.is_ascii_digit() || it == UNKNOWN);
     let name = &stem[..version.unwrap_or(stem.len())];
     // `python3.13t` is Python, and `sh2html` is no shell.
@@ -229,6 +247,7 @@ impl Interpreter {
                 (words.iter().position(is_switch).unwrap_or(words.len())..words.len()).into()
             }
             Syntax::PowerShell => powershell(words),
+            Syntax::Wsl => wsl(words),
         }
     }
 }
@@ -338,6 +357,21 @@ impl Options {
 fn takes_value(option: &str, next: Option<&Word>) -> bool {
     let is_value = |it: &Word| !it.text.starts_with('-') && !it.text.contains(['.', '/', UNKNOWN]);
     LONG_WITH_VALUE.contains(&option) || next.is_some_and(is_value)
+}
+
+fn wsl(words: &[Word]) -> Code {
+    let mut at = 0;
+    while let Some(word) = words.get(at) {
+        at += match &*word.text {
+            "~" | "--system" => 1,
+            "-d" | "--distribution" | "--distribution-id" | "-u" | "--user" | "--cd"
+            | "--shell-type" => 2,
+            // `--exec`, and the options that manage distributions, start no shell.
+            option if option.starts_with('-') && option != "--" => break,
+            _ => return (at..words.len()).into(),
+        };
+    }
+    Code::default()
 }
 
 fn powershell(words: &[Word]) -> Code {

@@ -62,6 +62,11 @@ fn an_argument_in_a_script_is_found() {
         ruby3.2 -r json -ne puts~{x}
         php -d a=b -r echo~{x};
         osascript -e say~{x}
+        npx.cmd -y -p cowsay -c cowsay~{x}
+        npx --call=echo~{x}
+        wsl ls {x}
+        wsl.exe -d Debian -- ls {x}
+        wsl --exec sh -c echo~{x}
         env sh -c echo~{x}
         /usr/bin/env -i A=b -u C python3 -c print({x})
         env -- env bash -c echo~{x}
@@ -102,6 +107,8 @@ fn an_argument_of_a_script_is_left_alone() {
         pwsh -NoProfile -File script.ps1 -Command {x}
         pwsh script.ps1 {x}
         env NAME={x} sh -c echo~"$NAME"
+        npx -y eslint -c {x}
+        wsl -d {x} --exec ls {x}
         env -u {x} ls
         env grep -c {x}
         sudo grep -e {x}
