@@ -40,6 +40,8 @@ const INHERITED_ON_WINDOWS: &[&str] = &[
 const LAST_WRITES: Duration = Duration::from_millis(250);
 /// Names standard output when it is a binary resource.
 const OUTPUT_URI: &str = "attachment:output";
+const NO_INTERPRETER: &str =
+    "the interpreter that its first line names was not found, or that line ends in CRLF";
 const TOO_LONG: &str = "make a command line that is longer than the system allows";
 
 /// The program and all that it starts. They are killed on drop, with a signal that they cannot ignore.
@@ -116,7 +118,7 @@ impl CommandLine<'_> {
         // Given the whole path, std needs no `fork`, whose cost grows with the server's memory.
         let search = variables.iter().rfind(|(name, _)| *name == "PATH");
         let file = which::which_in(OsStr::new(&*self.program), search.map(|it| &it.1), &dir)
-            .map_err(|_| io::Error::other("no executable file of that name was found"))?;
+            .map_err(|_| not_found(&self.program, &dir))?;
         let mut command = Command::new(file);
         #[cfg(unix)]
         command.arg0(&*self.program);
@@ -140,8 +142,26 @@ impl CommandLine<'_> {
         command
             .wrap(process_wrap::tokio::KillOnDrop)
             .wrap(process_wrap::tokio::JobObject);
-        command.spawn().map(Processes)
+        command
+            .spawn()
+            .map(Processes)
+            .map_err(|error| match error.kind() {
+                // The file itself has just been found.
+                io::ErrorKind::NotFound => io::Error::other(NO_INTERPRETER),
+                _ => error,
+            })
     }
+}
+
+/// Why no file can be run as `program`.
+fn not_found(program: &str, dir: &path::Path) -> io::Error {
+    let hint = match dir.join(program).is_file() {
+        true if program.contains('/') => "; the file is there, and needs `chmod +x`",
+        true => "; for the file in the working folder, start with `./`",
+        false if program.contains(' ') => "; each argument must be an item of its own",
+        false => "",
+    };
+    io::Error::other(format!("no executable file of that name was found{hint}"))
 }
 
 impl Processes {

@@ -125,15 +125,21 @@ fn a_program_is_found_from_its_folder() {
     let mut served = Served::start(
         "tools:
   run: { description: Run., command: { run: [./where], dir: scripts } }
+  bare: { description: Run., command: { run: [where], dir: scripts } }
+  joined: { description: Run., command: [ls -l] }
   crash: { description: Crash., command: [sh, -c, 'echo so far; kill -9 $$'] }",
     );
     served.fails("run", json!({}), "command_not_found", "there is no folder");
     let script = served.folder.path().join("scripts/where");
     fs::create_dir(script.parent().unwrap()).unwrap();
     fs::write(&script, "#!/bin/sh\nbasename \"$PWD\"").unwrap();
-    served.fails("run", json!({}), "command_not_found", "no executable file");
+    served.fails("run", json!({}), "command_not_found", "needs `chmod +x`");
+    served.fails("bare", json!({}), "command_not_found", "start with `./`");
+    served.fails("joined", json!({}), "command_not_found", "item of its own");
     fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
     assert_eq!(served.text("run", json!({})), "scripts\n");
+    fs::write(&script, "#!/bin/sh\r\n").unwrap();
+    served.fails("run", json!({}), "command_not_found", "CRLF");
     served.fails("crash", json!({}), "command_failed", "(SIGKILL).\nso far");
 }
 
