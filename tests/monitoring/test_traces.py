@@ -64,6 +64,20 @@ def test_a_call_continues_the_trace_and_passes_it_to_its_service(
     assert (resource["service.name"], resource["service.version"]) == ("shop", "1.2.3")
 
 
+@pytest.mark.parametrize(
+    ("propagators", "propagates"), [("none", False), ("b3", False), ("baggage, tracecontext", True)]
+)
+def test_only_the_w3c_propagator_takes_and_passes_a_trace(
+    serve, exporting, collector, upstream, propagators, propagates
+):
+    server = serve(**exporting, OTEL_PROPAGATORS=propagators).shake_hands()
+    server.call("get_item", META, id="a")
+    assert (span(collector, "tools/call get_item").trace_id.hex() == TRACE) == propagates
+    assert ("traceparent" in upstream.requests[0][1]) == propagates
+    server.stop()
+    assert ("only tracecontext is supported" in server.log.read_text()) == (propagators == "b3")
+
+
 def test_a_program_gets_the_trace_in_its_variables(serve, exporting, collector):
     answer = serve(**exporting).shake_hands().call("show_trace", META)
     program = span(collector, "printenv")
@@ -168,7 +182,7 @@ def test_one_call_is_exported_before_the_command_ends(specs, collector, upstream
         "OTEL_EXPORTER_OTLP_HEADERS": "x-key=a%20b",
         "OTEL_EXPORTER_OTLP_COMPRESSION": "gzip",
         "OTEL_SERVICE_NAME": "other-name",
-        "OTEL_RESOURCE_ATTRIBUTES": "team=web,service.name=overridden",
+        "OTEL_RESOURCE_ATTRIBUTES": "team=web%2C%20apps,service.name=overridden",
         "OTEL_BSP_SCHEDULE_DELAY": "600000",
     }
     command = [os.environ["TOOLSPEC"], "call", "--specs", specs, "own_trace"]
@@ -177,7 +191,7 @@ def test_one_call_is_exported_before_the_command_ends(specs, collector, upstream
     [(_, headers, _)] = collector.requests
     assert (headers["x-key"], headers["Content-Encoding"]) == ("a b", "gzip")
     resource = attributes(next(exported(collector)).resource)
-    assert (resource["service.name"], resource["team"]) == ("other-name", "web")
+    assert (resource["service.name"], resource["team"]) == ("other-name", "web, apps")
 
 
 @pytest.mark.parametrize(
@@ -185,6 +199,7 @@ def test_one_call_is_exported_before_the_command_ends(specs, collector, upstream
     [
         ("OTEL_SDK_DISABLED", "TRUE", ""),
         ("OTEL_TRACES_EXPORTER", "none", ""),
+        ("OTEL_TRACES_EXPORTER", "console", "only otlp is supported"),
         ("OTEL_EXPORTER_OTLP_ENDPOINT", "", ""),
         ("OTEL_EXPORTER_OTLP_ENDPOINT", "not a URL", "OTEL_EXPORTER_OTLP_ENDPOINT"),
         ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc", "gRPC is not supported"),

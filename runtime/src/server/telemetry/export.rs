@@ -1,21 +1,23 @@
 //! Sending spans to a collector, as the `OTEL_*` variables say.
 
+use std::fmt;
 use std::time::Duration;
-use std::{env, fmt};
 
 use opentelemetry::trace::TracerProvider;
-use opentelemetry::{InstrumentationScope, Key, KeyValue};
+use opentelemetry::{InstrumentationScope, Key, KeyValue, Value};
 use opentelemetry_otlp::{
-    OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_PROTOCOL, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT,
+    OTEL_EXPORTER_OTLP_PROTOCOL, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT,
     OTEL_EXPORTER_OTLP_TRACES_PROTOCOL, SpanExporter,
 };
 use opentelemetry_sdk::Resource;
 use opentelemetry_sdk::resource::{
-    EnvResourceDetector, SdkProvidedResourceDetector, TelemetryResourceDetector,
+    EnvResourceDetector, ResourceDetector, SdkProvidedResourceDetector, TelemetryResourceDetector,
 };
 use opentelemetry_sdk::trace::SdkTracerProvider;
+use percent_encoding::percent_decode_str;
 
 use super::Telemetry;
+use super::variables::{exports_traces, variable};
 use crate::server::info::ServerInfo;
 use crate::server::tls;
 
@@ -31,7 +33,7 @@ impl TraceExport {
     /// A mistake in the variables is logged. It does not stop the server, since they are often set
     /// for a whole machine.
     pub(in crate::server) fn start(telemetry: &Telemetry, server: &ServerInfo) -> Self {
-        if !is_requested() || telemetry.tracer.get().is_some() {
+        if telemetry.tracer.get().is_some() || !exports_traces() {
             return Self(None);
         }
         let exporter = match exporter() {
@@ -68,22 +70,6 @@ impl fmt::Debug for TraceExport {
     }
 }
 
-/// In lower case. To OpenTelemetry, an empty variable is one that is not set.
-fn variable(name: &str) -> Option<String> {
-    let value = env::var(name).ok()?.trim().to_ascii_lowercase();
-    (!value.is_empty()).then_some(value)
-}
-
-fn is_requested() -> bool {
-    let is_disabled = variable("OTEL_SDK_DISABLED").is_some_and(|it| it == "true");
-    let endpoint = variable(OTEL_EXPORTER_OTLP_TRACES_ENDPOINT);
-    let endpoint = endpoint.or(variable(OTEL_EXPORTER_OTLP_ENDPOINT));
-    !is_disabled
-        && variable("OTEL_TRACES_EXPORTER").map_or(endpoint.is_some(), |exporters| {
-            exporters.split(',').any(|it| it.trim() == "otlp")
-        })
-}
-
 fn exporter() -> Result<SpanExporter, String> {
     let protocol = variable(OTEL_EXPORTER_OTLP_TRACES_PROTOCOL);
     if protocol
@@ -103,11 +89,19 @@ fn exporter() -> Result<SpanExporter, String> {
 /// The server's name and version, unless the variables give others.
 fn resource(server: &ServerInfo) -> Resource {
     let version = KeyValue::new(Key::new("service.version"), server.version.clone());
+    // The SDK leaves their percent-encoding, with which they can hold a comma.
+    let given = EnvResourceDetector::new().detect();
+    let decoded = |(key, value): (&Key, &Value)| {
+        let text = percent_decode_str(&value.as_str())
+            .decode_utf8_lossy()
+            .into_owned();
+        KeyValue::new(key.clone(), text)
+    };
     let mut resource = Resource::builder_empty()
         .with_service_name(server.name.clone())
         .with_attribute(version)
         .with_detector(Box::new(TelemetryResourceDetector))
-        .with_detector(Box::new(EnvResourceDetector::new()));
+        .with_attributes(given.iter().map(decoded));
     if variable("OTEL_SERVICE_NAME").is_some() {
         resource = resource.with_detector(Box::new(SdkProvidedResourceDetector));
     }

@@ -9,7 +9,7 @@ use crate::server::method::Method;
 /// OpenTelemetry's value for one that is not among those known.
 pub const OTHER: &str = "_OTHER";
 
-const METHODS: [&str; 14] = [
+const METHODS: [&str; 15] = [
     "tools/call",
     "tools/list",
     "initialize",
@@ -24,6 +24,7 @@ const METHODS: [&str; 14] = [
     "resources/unsubscribe",
     "completion/complete",
     "subscriptions/listen",
+    "logging/setLevel",
 ];
 
 /// A method, and the tool, prompt or resource of this server that it is for.
@@ -36,7 +37,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// The method that a client has named, if the server has it.
+    /// The method that a client has named, if MCP has it.
     pub fn of_request(method: &str) -> Self {
         let known = METHODS.into_iter().find(|known| *known == method);
         Self {

@@ -17,6 +17,8 @@ pub mod request;
 mod span;
 #[cfg(feature = "bindings")]
 pub mod upstream;
+#[cfg(feature = "otel")]
+mod variables;
 
 #[cfg(any(feature = "http", feature = "otel"))]
 use std::sync::OnceLock;

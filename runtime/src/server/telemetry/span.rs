@@ -12,6 +12,7 @@ use rmcp::model::ErrorCode;
 
 use super::envelope::Envelope;
 use super::labels::{ErrorType, Target};
+use super::variables::propagates_traces;
 use crate::server::request::HttpRequest;
 use crate::server::result_limit::start;
 use crate::server::secret::mask;
@@ -138,7 +139,7 @@ impl Span {
     /// The headers that name this span as a parent.
     pub fn headers(&self) -> Vec<(&'static str, String)> {
         let mut headers = HashMap::new();
-        if let Some(started) = &self.0 {
+        if let Some(started) = self.0.as_ref().filter(|_| propagates_traces()) {
             TraceContextPropagator::new().inject_context(&started.context, &mut headers);
         }
         let present = |name| Some((name, headers.remove(name).filter(|it| !it.is_empty())?));
@@ -203,5 +204,5 @@ fn remote_parent<'a>(header: impl Fn(&str) -> Option<&'a str>) -> Option<Context
     let usable = |name: &str| Some((name.to_owned(), header(name).filter(is_usable)?.to_owned()));
     let headers: HashMap<_, _> = HEADERS.into_iter().filter_map(usable).collect();
     let context = TraceContextPropagator::new().extract_with_context(&Context::new(), &headers);
-    context.has_active_span().then_some(context)
+    (propagates_traces() && context.has_active_span()).then_some(context)
 }
