@@ -16,11 +16,32 @@ pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
     up.chain(path.components().skip(shared)).collect()
 }
 
-/// The folder that holds the specs' folder, or a spec that is in no `specs/`.
-pub fn around_specs(specs: &Path) -> &Path {
+/// The folder that holds `specs/`, however `specs` names that. With no such folder, it is the one that
+/// holds the specs' own folder or their one file.
+pub fn around_specs(specs: &Path) -> PathBuf {
     let parent = specs.parent().unwrap_or(specs);
-    match specs.is_file() && parent.ends_with("specs") {
-        true => parent.parent().unwrap_or(parent),
-        false => parent,
+    let folder = if specs.is_file() { parent } else { specs };
+    let whole = std::path::absolute(Path::new(".").join(folder));
+    if whole.is_ok_and(|it| normalize(&it).ends_with("specs")) {
+        normalize(&folder.join(".."))
+    } else if folder.join("specs").is_dir() {
+        folder.to_owned()
+    } else {
+        parent.to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_to_name_the_specs_gives_the_same_folder() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir_all(root.path().join("specs/more")).unwrap();
+        std::fs::write(root.path().join("specs/a.yaml"), "").unwrap();
+        for way in ["", "specs", "specs/.", "specs/more/..", "specs/a.yaml"] {
+            assert_eq!(around_specs(&root.path().join(way)), root.path(), "{way}");
+        }
     }
 }

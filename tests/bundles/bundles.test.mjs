@@ -105,7 +105,8 @@ test("a bundle of specs serves once its project is gone", async (t) => {
   fs.rmSync(dirname(own), { recursive: true });
 
   assert.equal(bundle.entry.name, "io.github.example/Night-shift-ops");
-  assert.equal(bundle.entry.packages[0].identifier, `${release}/Night-shift-ops-1.2.0.mcpb`);
+  const file = `Night-shift-ops-1.2.0-${process.platform}-${process.arch}.mcpb`;
+  assert.equal(bundle.entry.packages[0].identifier, `${release}/${file}`);
   assert.deepEqual(bundle.stderr.match(/^warning.*/gm), [
     "warning: a command names scripts/.env, which is not in the bundle; `--include` adds it",
   ]);
@@ -152,11 +153,71 @@ test("a server's file says which system it is for, and gives the same bundle twi
   assert.deepEqual(first.manifest.server.mcp_config.args.slice(0, 2), ["serve", "--dir"]);
 });
 
+test("the entry lists a bundle for each system that was packed into one folder", () => {
+  const own = project();
+  const windows = Buffer.alloc(0x48);
+  windows.write("MZ");
+  windows.writeUInt32LE(0x40, 0x3c);
+  windows.writeUInt16LE(0x8664, 0x44);
+  const mac = Buffer.from("cffaedfe0c000001", "hex");
+  const listed = (program, ...flags) => {
+    fs.writeFileSync(join(own, "program"), program);
+    assert.equal(toolspec(own, "--server", "program", ...flags).status, 0);
+    const { packages } = json(join(own, "dist/server.json"));
+    return packages.map((it) => it.identifier.split("1.2.0-")[1]);
+  };
+  listed(windows);
+  listed(mac);
+  assert.deepEqual(listed(mac), ["darwin-arm64.mcpb", "win32-x64.mcpb"]);
+  assert.deepEqual(listed(mac, "--release-url", "https://github.com/a"), ["darwin-arm64.mcpb"]);
+});
+
+test("what would break a bundle or its entry gets a warning", () => {
+  const own = project();
+  const spec = `toolspec: 1
+server: { version: latest }
+env: { DATA: { description: A file., default: data/sign } }
+tools:
+  a: { description: A., command: [venv/python, scripts/cuont.py, --file=guide.md, "{env.DATA}"] }
+  b: { description: B., command: [python3, -m, scripts.count, "*.py"] }
+`;
+  fs.writeFileSync(join(own, "specs/ops.yaml"), spec);
+  fs.mkdirSync(join(own, "venv"));
+  fs.symlinkSync(process.execPath, join(own, "venv/python"));
+  const flags = ["--namespace", "com.example", "--release-url", "https://example.com"];
+  const { stderr } = toolspec(own, "--server", "guide.md", ...flags);
+  assert.deepEqual(stderr.match(/^Packed.*/gm), ["Packed guide.md"]);
+  const causes = [
+    /neither a compiled program nor a script/,
+    /names scripts, .*`--include`/,
+    /names scripts\/cuont.py, .*no such file/,
+    /names venv\/python, .*outside/,
+    /default names data\/sign/,
+    /github.com and gitlab.com/,
+    /it is latest/,
+  ];
+  const warnings = stderr.match(/^warning: .*/gm);
+  assert.equal(warnings.length, causes.length, stderr);
+  for (const [index, cause] of causes.entries()) assert.match(warnings[index], cause);
+});
+
+test("including the whole project leaves out earlier bundles and Python's caches", () => {
+  const own = project();
+  fs.mkdirSync(join(own, "scripts/__pycache__"));
+  fs.writeFileSync(join(own, "scripts/__pycache__/a.pyc"), "");
+  const flags = ["--server", "scripts/report.sh", "--include", "."];
+  const [first, second] = [1, 2].map(() => toolspec(own, ...flags).stderr);
+  assert.match(first, /Packed data\/sign/);
+  assert.doesNotMatch(first, /pycache/);
+  assert.equal(second, first);
+});
+
 test("a mistake is named, and nothing is written", () => {
   const own = project();
   for (const [args, cause] of [
     [["--server", "gone"], /cannot read gone/],
     [["--include", "../common.yaml"], /cannot include \.\.\/common\.yaml/],
+    [["--include", "gone"], /cannot include gone: there is no .*own\/gone/],
     [["--namespace", "a/b"], /domain name in reverse/],
     [["--release-url", "http://example.com"], /https/],
     [["nowhere"], /cannot find specs/],

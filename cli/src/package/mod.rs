@@ -66,7 +66,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     };
     let identity = Identity::new(&model, args.description.as_deref());
     let program = Program::new(args.server.as_deref(), &identity.name)?;
-    let scripts = scripts::find(&model, paths::around_specs(&args.specs), &args.include)?;
+    let root = paths::around_specs(&args.specs);
+    let scripts = scripts::find(&model, &root, &args.include, &args.out)?;
     if args.server.is_none() && model.has_handlers() {
         warn(
             "some of the specs need a handler, which this bundle lacks; pack a compiled server with `--server`",
@@ -88,17 +89,27 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     let bundle = archive.finish()?;
 
-    let file = format!("{}-{}.mcpb", identity.name, plain(&identity.version));
-    let entry = registry::entry(&model, &identity, &args.registry, &file, &bundle);
+    let (version, suffix) = (plain(&identity.version), program.file_suffix());
+    let (out, file) = (
+        &args.out,
+        format!("{}-{version}{suffix}.mcpb", identity.name),
+    );
+    let mut entry = registry::entry(&model, &identity, &args.registry, &file, &bundle);
+    registry::keep_other_systems(&mut entry, out);
     let entry = format!("{entry:#}\n").into_bytes();
-    let out = &args.out;
     fs::create_dir_all(out).with_context(|| format!("cannot create {}", out.display()))?;
-    for (name, bytes) in [(&*file, bundle), ("server.json", entry)] {
+    for (name, bytes) in [(&*file, bundle), (registry::FILE, entry)] {
         let path = out.join(name);
         fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
         eprintln!("Wrote {}", path.display());
     }
-    args.registry.warn_of_placeholders();
+    args.registry.warn_of_mistakes();
+    if semver::Version::parse(&identity.version).is_err() {
+        let version = printable(&identity.version);
+        warn(&format!(
+            "hosts and the registry expect `server.version` to be such as 1.2.0, and it is {version}"
+        ));
+    }
     Ok(Outcome::Fine)
 }
 

@@ -1,13 +1,18 @@
 //! `server.json`, which tells the MCP registry where a bundle is and what it needs.
 
+use std::fs;
+use std::path::Path;
+
 use reqwest::Url;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use toolspec_codegen::model::{Model, Variable};
 
 use super::{Identity, is_required, shown_default};
+use crate::json_schema::list;
 use crate::report::warn;
 
+pub const FILE: &str = "server.json";
 const SCHEMA: &str = "https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json";
 
 #[derive(clap::Args)]
@@ -23,11 +28,16 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn warn_of_placeholders(&self) {
+    pub fn warn_of_mistakes(&self) {
         if self.namespace.is_none() || self.release_url.is_none() {
             warn(
                 "server.json holds a placeholder; to publish it, give `--namespace` and `--release-url`",
             );
+        }
+        let host = self.release_url.as_ref().and_then(Url::host_str);
+        let host = host.map(|it| it.trim_start_matches("www."));
+        if host.is_some_and(|it| !["github.com", "gitlab.com"].contains(&it)) {
+            warn("the registry takes bundles only from releases on github.com and gitlab.com");
         }
     }
 }
@@ -63,6 +73,40 @@ pub fn entry(
         entry["title"] = shortened(title).into();
     }
     entry
+}
+
+/// Adds the bundles that an earlier run listed in `folder`, for the same release on other systems.
+pub fn keep_other_systems(entry: &mut Value, folder: &Path) {
+    let earlier = fs::read(folder.join(FILE)).unwrap_or_default();
+    let earlier: Value = serde_json::from_slice(&earlier).unwrap_or_default();
+    if ["name", "version"]
+        .iter()
+        .any(|key| earlier[key] != entry[key])
+    {
+        return;
+    }
+    let url = |package: &Value| {
+        package["identifier"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let own = entry["packages"][0].take();
+    let own_url = url(&own);
+    let (release, own_file) = own_url.rsplit_once('/').unwrap_or_default();
+    let is_sibling = |package: &&Value| {
+        (url(package).rsplit_once('/'))
+            .is_some_and(|(other, file)| other == release && file != own_file)
+    };
+    let mut packages = Vec::from_iter(
+        list(&earlier["packages"])
+            .iter()
+            .filter(is_sibling)
+            .cloned(),
+    );
+    packages.push(own);
+    packages.sort_by_key(url);
+    entry["packages"] = packages.into();
 }
 
 fn variable(variable: &Variable) -> Value {

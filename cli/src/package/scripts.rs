@@ -1,6 +1,7 @@
 //! The files that bound programs need, which keep their places beside the specs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -8,63 +9,78 @@ use toolspec_codegen::load::{is_hidden, normalize, printable, with_slashes};
 use toolspec_codegen::model::Model;
 use toolspec_core::binding::{Command, Upstream};
 use toolspec_core::template::Template;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Usage;
 use crate::report::warn;
 
+/// A word with one of these extensions names a script, so it is a mistake if there is none.
+const SCRIPT_EXTENSIONS: [&str; 10] = [
+    "cjs", "js", "mjs", "php", "pl", "ps1", "py", "rb", "sh", "ts",
+];
+
 /// Each file's path in the bundle, and on the disk.
 pub type Scripts = BTreeMap<String, PathBuf>;
 
-/// The files under `root` that a command names in plain text, and those in `included`.
-pub fn find(model: &Model, root: &Path, included: &[PathBuf]) -> Result<Scripts> {
-    let root = normalize(&std::path::absolute(Path::new(".").join(root))?);
+/// The files under `root` that a command names in plain text, and those in `included` but not in `out`.
+pub fn find(model: &Model, root: &Path, included: &[PathBuf], out: &Path) -> Result<Scripts> {
+    let (root, out) = (absolute(root)?, absolute(out)?);
     let mut scripts = Scripts::new();
     for path in included {
-        include(&root, path, &mut scripts)?;
+        include(&root, path, &out, &mut scripts)?;
     }
     let commands = model.bindings().filter_map(|it| match &it.value.upstream {
         Upstream::Command(command) => Some(command),
         _ => None,
     });
-    let mut left_out = Vec::new();
-    for path in commands.flat_map(named_paths) {
+    let commands = Vec::from_iter(commands);
+    let mut left_out = BTreeSet::new();
+    for path in commands.iter().flat_map(|it| named_paths(it)) {
         let on_disk = root.join(&path);
-        if on_disk.is_file() && is_inside(&path) && !path.ancestors().any(is_hidden) {
+        if on_disk.is_file() && is_inside(&root, &path) && !path.ancestors().any(is_hidden) {
             scripts.insert(with_slashes(&path), on_disk);
-        } else if on_disk.exists() {
-            left_out.push(path);
+        } else if on_disk.exists() || is_script(&path) {
+            left_out.insert(("a command", path));
         }
     }
-    left_out.retain(|path| !scripts.keys().any(|it| Path::new(it).starts_with(path)));
-    left_out.sort();
-    left_out.dedup();
-    for path in left_out {
-        let advice = match is_inside(&path) {
-            true => "`--include` adds it",
-            false => "move it into the folder around the specs",
+    // A default may name a user's own data, so it is not packed unasked.
+    let defaults = model.env.iter().filter_map(|it| it.default.as_deref());
+    for path in defaults.filter_map(|it| relative(Path::new(it))) {
+        if !commands.is_empty() && root.join(&path).exists() {
+            left_out.insert(("a variable's default", path));
+        }
+    }
+    left_out.retain(|(_, path)| !scripts.keys().any(|it| Path::new(it).starts_with(path)));
+    for (who, path) in left_out {
+        let advice = match (root.join(&path).exists(), is_inside(&root, &path)) {
+            (false, _) => "there is no such file",
+            (true, true) => "`--include` adds it",
+            (true, false) => "it is, or links to, something outside the folder around the specs",
         };
         let path = with_slashes(&path);
+        let path = printable(&path);
         warn(&format!(
-            "a command names {}, which is not in the bundle; {advice}",
-            printable(&path)
+            "{who} names {path}, which is not in the bundle; {advice}"
         ));
     }
     Ok(scripts)
 }
 
-/// Adds a file, or all in a folder that is not hidden.
-fn include(root: &Path, path: &Path, scripts: &mut Scripts) -> Result<()> {
-    let absolute = normalize(&std::path::absolute(path)?);
-    if !absolute.starts_with(root) || !absolute.exists() {
-        bail!(Usage(format!(
-            "cannot include {}: it must exist, in {}",
-            path.display(),
-            root.display()
-        )));
+/// Adds a file, or all in a folder that is neither hidden nor made by a tool.
+fn include(root: &Path, path: &Path, out: &Path, scripts: &mut Scripts) -> Result<()> {
+    let whole = absolute(path)?;
+    let refusal = |cause| Usage(format!("cannot include {}: {cause}", path.display()));
+    if !whole.exists() {
+        bail!(refusal(format!("there is no {}", whole.display())));
+    } else if !whole.starts_with(root) {
+        bail!(refusal(format!("it is not in {}", root.display())));
     }
-    let walk = WalkDir::new(&absolute).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|it| it.depth() == 0 || !is_hidden(it.path())) {
+    let is_wanted = |it: &DirEntry| {
+        it.depth() == 0
+            || !(is_hidden(it.path()) || it.path() == out || it.file_name() == "__pycache__")
+    };
+    let walk = WalkDir::new(&whole).follow_links(true).into_iter();
+    for entry in walk.filter_entry(is_wanted) {
         let entry = entry.with_context(|| format!("cannot include {}", path.display()))?;
         if entry.file_type().is_file() {
             let name = with_slashes(entry.path().strip_prefix(root)?);
@@ -85,13 +101,23 @@ fn named_paths(command: &Command) -> Vec<PathBuf> {
         },
     };
     let arguments = command.groups.iter().flat_map(|it| &it.arguments);
-    let arguments = arguments.filter_map(|it| literal(&it.value));
+    let arguments = Vec::from_iter(arguments.filter_map(|it| literal(&it.value)));
+    let values = arguments.iter().map(|word| match word.split_once('=') {
+        Some((option, value)) if option.starts_with('-') => value,
+        _ => word,
+    });
     // A bare name is looked up in `PATH`.
     let program = literal(&command.program).filter(|it| it.contains(['/', '\\']));
-    let words = [""].into_iter().chain(program).chain(arguments);
+    // Python's `-m tools.count` runs a module of the package `tools`.
+    let modules = arguments.windows(2).filter(|it| it[0] == "-m");
+    let packages = modules.filter_map(|it| it[1].split('.').next());
+    let words = [""]
+        .into_iter()
+        .chain(program)
+        .chain(values)
+        .chain(packages);
     words
-        .map(|word| normalize(&folder.join(word)))
-        .filter(|path| !path.has_root() && path.file_name().is_some())
+        .filter_map(|word| relative(&folder.join(word)))
         .collect()
 }
 
@@ -102,6 +128,28 @@ fn literal(template: &Template) -> Option<&str> {
     }
 }
 
-fn is_inside(path: &Path) -> bool {
-    (path.components()).all(|it| matches!(it, Component::Normal(_)))
+fn absolute(path: &Path) -> io::Result<PathBuf> {
+    Ok(normalize(&std::path::absolute(Path::new(".").join(path))?))
+}
+
+fn relative(path: &Path) -> Option<PathBuf> {
+    Some(normalize(path)).filter(|it| !it.has_root() && it.file_name().is_some())
+}
+
+/// Code and patterns can end as a script's name does, but they have other characters too.
+fn is_script(path: &Path) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+    let has_extension = |it: &&str| path.extension().is_some_and(|own| own == *it);
+    SCRIPT_EXTENSIONS.iter().any(has_extension) && with_slashes(path).chars().all(is_plain)
+}
+
+/// Links are followed, since a copy of a virtual environment's `python` is not that environment.
+fn is_inside(root: &Path, path: &Path) -> bool {
+    let resolved = root
+        .canonicalize()
+        .ok()
+        .zip(root.join(path).canonicalize().ok());
+    path.components()
+        .all(|it| matches!(it, Component::Normal(_)))
+        && resolved.is_some_and(|(root, file)| file.starts_with(root))
 }
