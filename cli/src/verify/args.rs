@@ -58,6 +58,9 @@ pub struct Args {
     /// Also send the values that some language is likely to get wrong
     #[arg(long)]
     pub thorough: bool,
+    /// Fail when a tool is called and none of its valid calls succeeds
+    #[arg(long)]
+    pub require_success: bool,
     /// Speak this revision of MCP, and not the one that the server chooses
     #[arg(long, value_parser = REVISIONS)]
     pub revision: Option<String>,

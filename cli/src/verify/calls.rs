@@ -112,7 +112,10 @@ impl Calls<'_, '_> {
             Judgement::Ran => self.tally.ran += 1,
             Judgement::Refused => {}
             Judgement::Repaired => self.tally.repaired += 1,
-            Judgement::Failed => self.tally.failed += 1,
+            Judgement::Failed(error) => {
+                self.tally.failed += 1;
+                self.tally.first_error.get_or_insert(error);
+            }
             Judgement::Violations(violations) => {
                 self.tally.ran += usize::from(violations[0].code == Code::OutputInvalid);
                 return Ok(violations);

@@ -19,6 +19,7 @@ pub enum Code {
     RefusedValid,
     OutputInvalid,
     NoAnswer,
+    NoSuccess,
     Unfinished,
 }
 
@@ -34,6 +35,7 @@ impl Code {
             Self::RefusedValid => "refused-valid",
             Self::OutputInvalid => "output-invalid",
             Self::NoAnswer => "no-answer",
+            Self::NoSuccess => "no-success",
             Self::Unfinished => "unfinished",
         };
         name.to_owned()
@@ -55,7 +57,11 @@ impl Code {
     pub fn is_of_a_call(self) -> bool {
         matches!(
             self,
-            Self::AcceptedInvalid | Self::RefusedValid | Self::OutputInvalid | Self::NoAnswer
+            Self::AcceptedInvalid
+                | Self::RefusedValid
+                | Self::OutputInvalid
+                | Self::NoAnswer
+                | Self::NoSuccess
         )
     }
 }

@@ -17,8 +17,8 @@ pub enum Judgement {
     Refused,
     /// The server says that it changed the arguments, so it did not answer the call as it was sent.
     Repaired,
-    /// A valid call ended in an error that may be the tool's own, such as "not found".
-    Failed,
+    /// A valid call ended in an error that may be the tool's own, such as "not found". It has that in words.
+    Failed(String),
     /// There is at least one.
     Violations(Vec<Violation>),
 }
@@ -58,7 +58,7 @@ impl Judge {
                     format!("refused a call that the spec accepts, with error -32602: {message}");
                 violation(Code::RefusedValid, None, message)
             }
-            (Reply::OtherError, None) => Judgement::Failed,
+            (Reply::OtherError, None) => Judgement::Failed("a JSON-RPC error".to_owned()),
         }
     }
 
@@ -108,7 +108,11 @@ fn judge_error(result: &Value) -> Judgement {
     let text = |issue: &Value, key: &str| issue[key].as_str().unwrap_or_default().to_owned();
     let mut issues = list(&result["_meta"]["toolspec/issues"]).iter();
     let Some(issue) = issues.find(|it| scope(&text(it, "code")) != Scope::Note) else {
-        return Judgement::Failed;
+        let code = result["_meta"]["toolspec/error"]["code"].as_str();
+        let words = code
+            .into_iter()
+            .chain(result["content"][0]["text"].as_str());
+        return Judgement::Failed(excerpt(&Vec::from_iter(words).join(": ")));
     };
     let [path, keyword, message] =
         ["path", "code", "message"].map(|key| excerpt(&text(issue, key)));

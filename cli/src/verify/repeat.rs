@@ -41,6 +41,7 @@ pub fn command(args: &Args, finding: &Finding) -> Option<String> {
             _ => words.extend(args.thorough.then(|| "--thorough".to_owned())),
         }
     }
+    words.extend((finding.code == Code::NoSuccess).then(|| "--require-success".to_owned()));
     words.extend(args.revision.iter().map(|it| option("--revision", it)));
     words.extend(
         args.timeout

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use toolspec_codegen::model::sample::Effort;
-use toolspec_codegen::model::{Model, Tool};
+use toolspec_codegen::model::{Model, Primitive, Tool};
 
 use super::args::Args;
 use super::calls::{Calls, NoAnswer};
 use super::connection::Connection;
+use super::finding::{Code, Finding};
 use super::judge::Judge;
 use super::listing::Listing;
 use super::probes::Probes;
@@ -120,6 +121,11 @@ impl<'a> Run<'a> {
                 Ok(()) => 0,
                 Err(NoAnswer) => unanswered + 1,
             };
+            let failure = self.summary.tallies[index].failure();
+            if let Some(failure) = failure.filter(|_| self.args.require_success) {
+                let finding = Finding::new(Code::NoSuccess, Primitive::Tool, &tool.name, failure);
+                self.summary.findings.push(finding);
+            }
         }
         Ok(())
     }

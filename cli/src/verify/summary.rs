@@ -20,7 +20,22 @@ pub struct Tally {
     pub ran: usize,
     /// The valid calls that ended in an error that may be the tool's own.
     pub failed: usize,
+    /// The first of those errors, in words.
+    pub first_error: Option<String>,
     pub repaired: usize,
+}
+
+impl Tally {
+    /// Why no valid call succeeded, if none did.
+    pub fn failure(&self) -> Option<String> {
+        match self.first_error.as_deref() {
+            _ if self.ran > 0 => None,
+            Some("") => Some("every valid call failed".to_owned()),
+            Some(error) => Some(format!("every valid call failed, the first with: {error}")),
+            None if self.lacks_valid_call => Some("no valid call could be made up".to_owned()),
+            None => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -70,6 +85,19 @@ impl fmt::Display for Summary {
         if let repaired @ 1.. = total(|it| it.repaired) {
             writeln!(f, "The server repaired {}.", counted(repaired, "call"))?;
         }
+        let failures = self
+            .tallies
+            .iter()
+            .filter_map(|it| Some((&it.tool, it.failure()?)));
+        if let failures @ [_, ..] = &Vec::from_iter(failures)[..] {
+            writeln!(
+                f,
+                "No valid call succeeded, so mend the tool, or add an example that works:"
+            )?;
+            for (tool, failure) in failures {
+                writeln!(f, "  {tool}: {}", printable(failure))?;
+            }
+        }
         let cut_short = self.tallies.iter().filter_map(|it| {
             let remaining = it.remaining.filter(|it| *it > 0)?;
             Some(format!(
@@ -79,10 +107,6 @@ impl fmt::Display for Summary {
             ))
         });
         let lists = [
-            (
-                "No valid call succeeded, so add an example that does",
-                &self.tools(|it| it.ran == 0 && (it.failed > 0 || it.lacks_valid_call)),
-            ),
             ("Cut short", &cut_short.collect()),
             ("Not called, since the run stopped", &self.not_called()),
             (

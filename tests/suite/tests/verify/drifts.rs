@@ -275,6 +275,33 @@ fn a_tools_own_failures_and_its_repairs_are_counted_and_are_no_findings() {
 }
 
 #[test]
+fn a_tool_that_always_fails_is_named_with_its_error_and_is_a_finding_if_asked() {
+    let spec = with_type("input", "string");
+    let (mut script, error) = (script(&spec), json!({ "code": "upstream_invalid" }));
+    let content = json!([{ "type": "text", "text": "No\nnames." }]);
+    let result =
+        json!({ "isError": true, "content": content, "_meta": { "toolspec/error": error } });
+    let (ran, findings) = Case::new(&spec, &script).verify(&["--require-success"]);
+    assert_eq!((ran.code, findings), (Some(0), Vec::new()));
+
+    script["results"] = json!({ "t": [when(json!(true), result)] });
+    let case = Case::new(&spec, &script);
+    let line = "t: every valid call failed, the first with: upstream_invalid: No names.\n";
+    assert!(case.verify(&[]).0.stderr.contains(line));
+    let (ran, findings) = case.verify(&["--require-success"]);
+    assert_eq!(
+        (ran.code, lines(&findings)),
+        (Some(1), vec!["no-success t".to_owned()])
+    );
+    assert!(
+        findings[0]["repeat"]
+            .as_str()
+            .unwrap()
+            .contains("--require-success")
+    );
+}
+
+#[test]
 fn a_result_needs_structured_content_when_the_spec_has_an_output() {
     let spec = with_type("output", "string");
     let (_, findings) = Case::new(&spec, &script(&spec)).verify(&[]);
