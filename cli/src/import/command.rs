@@ -9,8 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
 use serde_json::{Map, Value, json};
-use toolspec_codegen::load::{Project, is_spec, printable};
+use toolspec_codegen::load::{Project, is_hidden, is_spec, normalize, printable};
 use toolspec_codegen::model::naming::snake;
+use walkdir::WalkDir;
 
 use super::listing::{self, Listing};
 use super::report::{Files, Report};
@@ -94,13 +95,10 @@ fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
     let (document, is_json) = (openapi::parse(&text)?, openapi::is_json(&text));
     drop(text);
     if openapi::is_document(&document) {
-        return openapi::import(
-            document,
-            file,
-            args.name.as_deref(),
-            &args.openapi,
-            Map::new(),
-        );
+        let name = args.name.as_deref();
+        let own = format!("{}.yaml", snake(name.unwrap_or(openapi::DEFAULT_NAME)));
+        let header = sections_elsewhere(&args.out, &own).map(|key| (key.to_owned(), Value::Null));
+        return openapi::import(document, file, name, &args.openapi, header.collect());
     }
     ensure!(
         is_json,
@@ -161,6 +159,23 @@ fn from_listing(
         options.header.insert("generate".to_owned(), generate);
     }
     Ok(super::import(listing, &options, warnings)?.into_file(file))
+}
+
+/// The sections that only one file may have, and that a spec other than `own` in `folder` has already.
+fn sections_elsewhere(folder: &Path, own: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let specs = folder
+        .ancestors()
+        .find(|it| it.ends_with("specs"))
+        .unwrap_or(folder);
+    let own = normalize(&folder.join(own));
+    let files = WalkDir::new(specs).into_iter();
+    let files = files.filter_entry(|it| it.depth() == 0 || !is_hidden(it.path()));
+    let others =
+        (files.flatten().map(|it| it.into_path())).filter(|it| is_spec(it) && normalize(it) != own);
+    let others =
+        Vec::from_iter(others.filter_map(|it| openapi::parse(&tool_list::read(&it).ok()?).ok()));
+    let is_taken = move |key: &&str| others.iter().any(|it| it.get(key).is_some());
+    ["server", "generate"].into_iter().filter(is_taken)
 }
 
 /// Unless `force` is set, nothing is written if one of the files exists.

@@ -44,7 +44,7 @@ use super::warnings::Warnings;
 use super::{details, fit, generate};
 
 /// What the server, the service and the variables are called unless the user says.
-const DEFAULT_NAME: &str = "api";
+pub const DEFAULT_NAME: &str = "api";
 
 /// Whether a parsed file claims to be an OpenAPI document.
 pub fn is_document(root: &Value) -> bool {
@@ -52,7 +52,7 @@ pub fn is_document(root: &Value) -> bool {
 }
 
 /// Imports every chosen operation that can be imported. It is an error if none can. `header` has
-/// sections for the file of settings, which replace those that the document gives.
+/// sections for the file of settings, which replace those that the document gives, or if null remove them.
 pub fn import(
     root: Value,
     file: &Path,
@@ -100,7 +100,8 @@ pub fn import(
     );
     spec.header = settings(&document, name, services.env, services.declared);
     spec.header.extend(header);
-    if let Value::Object(server) = &mut spec.header["server"] {
+    spec.header.retain(|_, section| !section.is_null());
+    if let Some(Value::Object(server)) = spec.header.get_mut("server") {
         details::drop_invalid(server, keys::SERVER, "server", &mut warnings);
     }
     fit::run(&mut spec, &mut warnings);

@@ -61,6 +61,23 @@ fn nothing_is_written_if_one_file_exists_unless_forced() {
 }
 
 #[test]
+fn a_second_api_joins_the_specs_that_are_there() {
+    let other = "openapi: 3.1.0\npaths: { /carts: { get: {} } }";
+    let folder = folder(&[("doc.yaml", &library()), ("shop.yaml", other)]);
+    for arguments in [
+        "import doc.yaml",
+        "import shop.yaml --name shop --out specs/shop",
+        "import doc.yaml --force",
+        "check",
+    ] {
+        let ran = toolspec(&folder, &Vec::from_iter(arguments.split(' '))).run();
+        assert_eq!(ran.code, Some(0), "{arguments}: {ran:?}");
+    }
+    let settings = fs::read_to_string(folder.path().join("specs/api.yaml")).unwrap();
+    assert!(settings.contains("\nserver:") && settings.contains("\ngenerate:"));
+}
+
+#[test]
 fn a_tag_never_names_a_file_outside_the_folder_or_another_file() {
     let api = Api::import(
         "paths:
