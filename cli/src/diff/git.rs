@@ -35,8 +35,12 @@ impl Revision {
         let text =
             |args: &[&str]| anyhow::Ok(String::from_utf8_lossy(&git(folder, args)?).into_owned());
         let tree = format!("{revision}^{{tree}}");
-        let tree = text(&["rev-parse", "--verify", "--end-of-options", &tree])
-            .map_err(|error| Usage(format!("cannot find the revision {revision:?}: {error:#}")))?;
+        let tree =
+            text(&["rev-parse", "--verify", "--end-of-options", &tree]).map_err(|error| {
+                Usage(format!(
+                    "cannot find the revision {revision:?}, which may need a `git fetch`: {error:#}"
+                ))
+            })?;
         let listing = text(&["ls-tree", "-r", "-z", "--full-tree", tree.trim()])?;
         let file = |(entry, path): (&str, &str)| {
             let id = entry.rsplit(' ').next().unwrap_or_default().to_owned();
