@@ -25,6 +25,8 @@ jobs:
         shell: bash
     env:
       PROGRAM: target/${{ matrix.target }}/release/toolspec${{ matrix.suffix }}
+      # A new Windows has no Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
       # On Linux it builds against an old glibc, so the program runs on old distributions too.

@@ -18,10 +18,16 @@ if (!existsSync(program)) {
 }
 
 const child = spawn(program, process.argv.slice(2), { stdio: "inherit" });
-// A client stops a server by a signal to the process that it started, which is this one.
+// A client stops a server by a signal to the process that it started, which is this one. On Windows
+// the console has told the child too, and `kill` would leave it no grace period.
 for (const signal of /** @type {const} */ (["SIGHUP", "SIGINT", "SIGTERM"])) {
-  process.on(signal, () => child.kill(signal));
+  process.on(signal, () => process.platform === "win32" || child.kill(signal));
 }
+child.on("error", (error) => {
+  const need = process.platform === "linux" ? "; it needs glibc 2.28 or later" : "";
+  console.error(`error: cannot start ${program}: ${error.message}${need}`);
+  process.exit(2);
+});
 child.on("exit", (status, signal) => {
   process.exit(signal ? 128 + constants.signals[signal] : status);
 });
