@@ -9,14 +9,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
 use serde_json::{Map, Value, json};
-use toolspec_codegen::load::{Project, is_hidden, is_spec, normalize, printable};
+use toolspec_codegen::load::{Project, is_spec, printable};
 use toolspec_codegen::model::naming::snake;
-use walkdir::WalkDir;
 
 use super::listing::{self, Listing};
 use super::report::{Files, Report};
 use super::warnings::Warnings;
-use super::{Options, openapi};
+use super::{Options, openapi, other_specs};
 use crate::live::{self, Address, http_url, seconds};
 use crate::report::warn;
 use crate::{Outcome, tool_list};
@@ -97,8 +96,12 @@ fn from_file(file: &Path, args: &Args) -> Result<(Files, Report)> {
     if openapi::is_document(&document) {
         let name = args.name.as_deref();
         let own = format!("{}.yaml", snake(name.unwrap_or(openapi::DEFAULT_NAME)));
-        let header = sections_elsewhere(&args.out, &own).map(|key| (key.to_owned(), Value::Null));
-        return openapi::import(document, file, name, &args.openapi, header.collect());
+        // One that cannot be read is left for `check` to report.
+        let read = |path: PathBuf| openapi::parse(&tool_list::read(&path).ok()?).ok();
+        let others = other_specs::find(&args.out, &own).into_iter();
+        let others = Vec::from_iter(others.filter_map(read));
+        let adjust = |header: &mut _| other_specs::remove_taken(header, &others);
+        return openapi::import(document, file, name, &args.openapi, adjust);
     }
     ensure!(
         is_json,
@@ -161,23 +164,6 @@ fn from_listing(
     Ok(super::import(listing, &options, warnings)?.into_file(file))
 }
 
-/// The sections that only one file may have, and that a spec other than `own` in `folder` has already.
-fn sections_elsewhere(folder: &Path, own: &str) -> impl Iterator<Item = &'static str> + use<> {
-    let specs = folder
-        .ancestors()
-        .find(|it| it.ends_with("specs"))
-        .unwrap_or(folder);
-    let own = normalize(&folder.join(own));
-    let files = WalkDir::new(specs).into_iter();
-    let files = files.filter_entry(|it| it.depth() == 0 || !is_hidden(it.path()));
-    let others =
-        (files.flatten().map(|it| it.into_path())).filter(|it| is_spec(it) && normalize(it) != own);
-    let others =
-        Vec::from_iter(others.filter_map(|it| openapi::parse(&tool_list::read(&it).ok()?).ok()));
-    let is_taken = move |key: &&str| others.iter().any(|it| it.get(key).is_some());
-    ["server", "generate"].into_iter().filter(is_taken)
-}
-
 /// Unless `force` is set, nothing is written if one of the files exists.
 fn write(folder: &Path, files: &Files, force: bool) -> Result<()> {
     let mut paths = files.keys().map(|name| folder.join(name));
@@ -194,10 +180,11 @@ fn write(folder: &Path, files: &Files, force: bool) -> Result<()> {
 /// The new files compile by themselves, so the folder is compiled only if it holds more.
 fn warn_of_other_specs(folder: &Path, files: &Files, is_forced: bool) {
     let mut others = Vec::from_iter(entries(folder).filter(|it| !files.contains_key(it)));
-    if !others.is_empty() && Project::load(folder).has_errors() {
+    let root = other_specs::root(folder);
+    if (root != folder || !others.is_empty()) && Project::load(root).has_errors() {
         warn(&format!(
             "what was written is sound, but the specs in {0} together are not: see `toolspec check {0}`",
-            folder.display()
+            root.display()
         ));
     }
     // An earlier import that chose more operations has left their files, which would be served too.

@@ -14,6 +14,7 @@ mod fit;
 mod listing;
 mod names;
 pub(crate) mod openapi;
+mod other_specs;
 mod primitives;
 mod report;
 mod schema;

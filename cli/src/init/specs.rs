@@ -56,7 +56,8 @@ fn imported(
     let text = tool_list::read(file);
     let parsed = text.as_ref().ok().and_then(|it| openapi::parse(it).ok());
     if let Some(document) = parsed.filter(openapi::is_document) {
-        return openapi::import(document, file, args.name.as_deref(), &args.openapi, header)
+        let adjust = |sections: &mut Map<_, _>| sections.extend(header);
+        return openapi::import(document, file, args.name.as_deref(), &args.openapi, adjust)
             .map(Some);
     } else if !tool_list::is_tool_list(file) {
         return Ok(None);

@@ -51,14 +51,14 @@ pub fn is_document(root: &Value) -> bool {
     Document::is_one(root)
 }
 
-/// Imports every chosen operation that can be imported. It is an error if none can. `header` has
-/// sections for the file of settings, which replace those that the document gives, or if null remove them.
+/// Imports every chosen operation that can be imported. It is an error if none can. `adjust` gets
+/// the sections of the file of settings, as the document gives them.
 pub fn import(
     root: Value,
     file: &Path,
     name: Option<&str>,
     options: &Options,
-    header: Map<String, Value>,
+    adjust: impl FnOnce(&mut Map<String, Value>),
 ) -> Result<(Files, Report)> {
     let base_url = options.checked_base_url()?;
     let name = name.unwrap_or(DEFAULT_NAME);
@@ -99,8 +99,7 @@ pub fn import(
         &mut skip,
     );
     spec.header = settings(&document, name, services.env, services.declared);
-    spec.header.extend(header);
-    spec.header.retain(|_, section| !section.is_null());
+    adjust(&mut spec.header);
     if let Some(Value::Object(server)) = spec.header.get_mut("server") {
         details::drop_invalid(server, keys::SERVER, "server", &mut warnings);
     }

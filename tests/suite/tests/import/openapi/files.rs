@@ -78,6 +78,37 @@ fn a_second_api_joins_the_specs_that_are_there() {
 }
 
 #[test]
+fn an_import_from_inside_the_specs_sets_only_the_levels_that_are_not_set() {
+    let folder = folder(&[
+        (
+            "shop.json",
+            r#"{"openapi": "3.1.0", "paths": {"/carts": {"get": {}}}}"#,
+        ),
+        (
+            "specs/own.yaml",
+            "toolspec: 1\nserver: { name: own }\nlint: { unknown-format: deny }",
+        ),
+    ]);
+    let specs = folder.path().join("specs");
+    let import = ["import", "../shop.json", "--name", "shop", "--out", "shop"];
+    assert_eq!(toolspec(&specs, &import).run().code, Some(0));
+    assert_eq!(toolspec(&folder, &["check"]).run().code, Some(0));
+    let settings = fs::read_to_string(specs.join("shop/shop.yaml")).unwrap();
+    assert!(settings.contains("default-in-prose") && !settings.contains("unknown-format"));
+}
+
+#[test]
+fn an_import_that_clashes_with_the_specs_above_it_says_so() {
+    let folder = folder(&[("doc.yaml", &library())]);
+    toolspec(&folder, &["import", "doc.yaml"]).run();
+    let ran = toolspec(&folder, &["import", "doc.yaml", "--out", "specs/again"]).run();
+    assert!(
+        ran.stderr.contains("the specs in specs together are not"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn a_tag_never_names_a_file_outside_the_folder_or_another_file() {
     let api = Api::import(
         "paths:

@@ -21,7 +21,7 @@ pub fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-pub fn toolspec(folder: &TempDir, arguments: &[&str]) -> Command {
+pub fn toolspec(folder: &impl AsRef<Path>, arguments: &[&str]) -> Command {
     let mut command = cli();
     command
         .current_dir(folder)
