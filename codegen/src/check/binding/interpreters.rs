@@ -61,14 +61,29 @@ const NO_OPTIONS: Options = Options {
 };
 
 /// The long options that are known to take the next word.
-const LONG_WITH_VALUE: [&str; 7] = [
+const LONG_WITH_VALUE: [&str; 10] = [
     "--experimental-loader",
     "--env-file",
     "--import",
     "--init-file",
     "--loader",
+    "--package",
     "--rcfile",
+    "--registry",
     "--require",
+    "--workspace",
+];
+
+/// The long options of `npx` that take no value. What follows them is a package, with no dot or slash.
+const LONG_WITHOUT_VALUE: [&str; 8] = [
+    "--ignore-scripts",
+    "--no",
+    "--no-install",
+    "--offline",
+    "--prefer-offline",
+    "--quiet",
+    "--silent",
+    "--yes",
 ];
 
 const ENV_FIX: &str = "pass it in a variable with `env: { NAME: \"{name}\" }`, and read that";
@@ -356,22 +371,29 @@ impl Options {
 /// Whether a long option takes `next` as its value. A script's file has a dot or a slash, as a rule.
 fn takes_value(option: &str, next: Option<&Word>) -> bool {
     let is_value = |it: &Word| !it.text.starts_with('-') && !it.text.contains(['.', '/', UNKNOWN]);
-    LONG_WITH_VALUE.contains(&option) || next.is_some_and(is_value)
+    LONG_WITH_VALUE.contains(&option)
+        || (!LONG_WITHOUT_VALUE.contains(&option) && next.is_some_and(is_value))
 }
 
 fn wsl(words: &[Word]) -> Code {
     let mut at = 0;
     while let Some(word) = words.get(at) {
         at += match &*word.text {
+            "--shell-type" if words.get(at + 1).is_some_and(|it| it.text == "none") => {
+                return Code::default();
+            }
             "~" | "--system" => 1,
             "-d" | "--distribution" | "--distribution-id" | "-u" | "--user" | "--cd"
             | "--shell-type" => 2,
             // `--exec`, and the options that manage distributions, start no shell.
-            option if option.starts_with('-') && option != "--" => break,
+            option if option.starts_with('-') && option != "--" => return Code::default(),
             _ => return (at..words.len()).into(),
         };
     }
-    Code::default()
+    Code {
+        words: Vec::new(),
+        is_stdin: true,
+    }
 }
 
 fn powershell(words: &[Word]) -> Code {

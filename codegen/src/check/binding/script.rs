@@ -134,7 +134,9 @@ impl CommandLine<'_> {
                 at = self.program_behind_env(at + 1).unwrap_or(self.words.len());
                 continue;
             }
-            let interpreter = Interpreter::named(&word.text);
+            // `wsl` needs no option to take a script, so a mere namesake would be reported.
+            let interpreter =
+                Interpreter::named(&word.text).filter(|_| is_certain || name != "wsl");
             found.extend(interpreter.map(|it| (at, it)));
             is_certain &= !LAUNCHERS.contains(&&*name);
             if is_certain {

@@ -64,6 +64,7 @@ fn an_argument_in_a_script_is_found() {
         osascript -e say~{x}
         npx.cmd -y -p cowsay -c cowsay~{x}
         npx --call=echo~{x}
+        npx --yes --package @scope/cli -c cli~{x}
         wsl ls {x}
         wsl.exe -d Debian -- ls {x}
         wsl --exec sh -c echo~{x}
@@ -108,6 +109,9 @@ fn an_argument_of_a_script_is_left_alone() {
         pwsh script.ps1 {x}
         env NAME={x} sh -c echo~"$NAME"
         npx -y eslint -c {x}
+        npx --yes eslint -c {x}
+        wsl --shell-type none ls {x}
+        docker exec wsl ls {x}
         wsl -d {x} --exec ls {x}
         env -u {x} ls
         env grep -c {x}
@@ -148,7 +152,13 @@ fn a_script_is_found_inside_groups_and_conditions() {
 fn standard_input_is_a_script_when_there_is_no_other() {
     let keys =
         |run, stdin| format!("input: {{ x: string }}, command: {{ run: {run}, stdin: '{stdin}' }}");
-    for run in ["[sh]", "[bash, -s, a]", "[python3, '-']", "[env, node]"] {
+    for run in [
+        "[sh]",
+        "[bash, -s, a]",
+        "[python3, '-']",
+        "[env, node]",
+        "[wsl]",
+    ] {
         assert_errors(&keys(run, "f({x})"), &["placeholder-in-script"]);
         assert_errors(&keys(run, "{x}"), &[]);
     }
@@ -157,6 +167,7 @@ fn standard_input_is_a_script_when_there_is_no_other() {
         "[sh, -c, cat]",
         "[python3, -m, json.tool]",
         "[cat]",
+        "[npx, --yes, cowsay]",
     ] {
         assert_errors(&keys(run, "f({x})"), &[]);
     }
