@@ -169,6 +169,9 @@ test("the entry lists a bundle for each system that was packed into one folder",
   listed(windows);
   listed(mac);
   assert.deepEqual(listed(mac), ["darwin-arm64.mcpb", "win32-x64.mcpb"]);
+  fs.rmSync(join(own, "dist/Night-shift-ops-1.2.0-win32-x64.mcpb"));
+  assert.deepEqual(listed(mac), ["darwin-arm64.mcpb"]);
+  listed(windows);
   assert.deepEqual(listed(mac, "--release-url", "https://github.com/a"), ["darwin-arm64.mcpb"]);
 });
 
@@ -180,13 +183,16 @@ env: { DATA: { description: A file., default: data/sign } }
 tools:
   a: { description: A., command: [venv/python, scripts/cuont.py, --file=guide.md, "{env.DATA}"] }
   b: { description: B., command: [python3, -m, scripts.count, "*.py"] }
+  c: { description: C., command: [python3, -m, report] }
+  d: { description: D., command: [python3, -m, json.tool] }
 `;
   fs.writeFileSync(join(own, "specs/ops.yaml"), spec);
+  fs.writeFileSync(join(own, "report.py"), "");
   fs.mkdirSync(join(own, "venv"));
   fs.symlinkSync(process.execPath, join(own, "venv/python"));
   const flags = ["--namespace", "com.example", "--release-url", "https://example.com"];
   const { stderr } = toolspec(own, "--server", "guide.md", ...flags);
-  assert.deepEqual(stderr.match(/^Packed.*/gm), ["Packed guide.md"]);
+  assert.deepEqual(stderr.match(/^Packed.*/gm), ["Packed guide.md", "Packed report.py"]);
   const causes = [
     /neither a compiled program nor a script/,
     /names scripts, .*`--include`/,
@@ -205,11 +211,13 @@ test("including the whole project leaves out earlier bundles and Python's caches
   const own = project();
   fs.mkdirSync(join(own, "scripts/__pycache__"));
   fs.writeFileSync(join(own, "scripts/__pycache__/a.pyc"), "");
-  const flags = ["--server", "scripts/report.sh", "--include", "."];
-  const [first, second] = [1, 2].map(() => toolspec(own, ...flags).stderr);
-  assert.match(first, /Packed data\/sign/);
-  assert.doesNotMatch(first, /pycache/);
-  assert.equal(second, first);
+  for (const out of ["dist", "."]) {
+    const flags = ["--server", "scripts/report.sh", "--include", ".", "--out", out];
+    const [first, second] = [1, 2].map(() => toolspec(own, ...flags).stderr);
+    assert.match(first, /Packed data\/sign/);
+    assert.doesNotMatch(first, /pycache/);
+    assert.equal(second, first);
+  }
 });
 
 test("a mistake is named, and nothing is written", () => {

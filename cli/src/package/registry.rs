@@ -75,7 +75,8 @@ pub fn entry(
     entry
 }
 
-/// Adds the bundles that an earlier run listed in `folder`, for the same release on other systems.
+/// Adds the bundles that an earlier run listed in `folder`, for the same release on other systems,
+/// if they are still there.
 pub fn keep_other_systems(entry: &mut Value, folder: &Path) {
     let earlier = fs::read(folder.join(FILE)).unwrap_or_default();
     let earlier: Value = serde_json::from_slice(&earlier).unwrap_or_default();
@@ -95,8 +96,9 @@ pub fn keep_other_systems(entry: &mut Value, folder: &Path) {
     let own_url = url(&own);
     let (release, own_file) = own_url.rsplit_once('/').unwrap_or_default();
     let is_sibling = |package: &&Value| {
-        (url(package).rsplit_once('/'))
-            .is_some_and(|(other, file)| other == release && file != own_file)
+        (url(package).rsplit_once('/')).is_some_and(|(other, file)| {
+            other == release && file != own_file && folder.join(file).is_file()
+        })
     };
     let mut packages = Vec::from_iter(
         list(&earlier["packages"])

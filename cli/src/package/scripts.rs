@@ -11,6 +11,7 @@ use toolspec_core::binding::{Command, Upstream};
 use toolspec_core::template::Template;
 use walkdir::{DirEntry, WalkDir};
 
+use super::registry;
 use crate::Usage;
 use crate::report::warn;
 
@@ -35,7 +36,7 @@ pub fn find(model: &Model, root: &Path, included: &[PathBuf], out: &Path) -> Res
     });
     let commands = Vec::from_iter(commands);
     let mut left_out = BTreeSet::new();
-    for path in commands.iter().flat_map(|it| named_paths(it)) {
+    for path in commands.iter().flat_map(|it| named_paths(&root, it)) {
         let on_disk = root.join(&path);
         if on_disk.is_file() && is_inside(&root, &path) && !path.ancestors().any(is_hidden) {
             scripts.insert(with_slashes(&path), on_disk);
@@ -75,9 +76,14 @@ fn include(root: &Path, path: &Path, out: &Path, scripts: &mut Scripts) -> Resul
     } else if !whole.starts_with(root) {
         bail!(refusal(format!("it is not in {}", root.display())));
     }
+    let is_output = |path: &Path| {
+        let is_written =
+            path.ends_with(registry::FILE) || path.extension().is_some_and(|it| it == "mcpb");
+        path == out || (is_written && path.parent() == Some(out))
+    };
     let is_wanted = |it: &DirEntry| {
         it.depth() == 0
-            || !(is_hidden(it.path()) || it.path() == out || it.file_name() == "__pycache__")
+            || !(is_hidden(it.path()) || is_output(it.path()) || it.file_name() == "__pycache__")
     };
     let walk = WalkDir::new(&whole).follow_links(true).into_iter();
     for entry in walk.filter_entry(is_wanted) {
@@ -91,7 +97,7 @@ fn include(root: &Path, path: &Path, out: &Path, scripts: &mut Scripts) -> Resul
 }
 
 /// The command's folder, and each of its words as a path from the server's folder. Most name nothing.
-fn named_paths(command: &Command) -> Vec<PathBuf> {
+fn named_paths(root: &Path, command: &Command) -> Vec<PathBuf> {
     let folder = match &command.dir {
         None => Path::new(""),
         Some(template) => match literal(template) {
@@ -108,17 +114,20 @@ fn named_paths(command: &Command) -> Vec<PathBuf> {
     });
     // A bare name is looked up in `PATH`.
     let program = literal(&command.program).filter(|it| it.contains(['/', '\\']));
-    // Python's `-m tools.count` runs a module of the package `tools`.
+    // Python's `-m tools.count` runs a module of the package `tools`, and `-m count` may run `count.py`.
     let modules = arguments.windows(2).filter(|it| it[0] == "-m");
-    let packages = modules.filter_map(|it| it[1].split('.').next());
-    let words = [""]
-        .into_iter()
-        .chain(program)
-        .chain(values)
-        .chain(packages);
-    words
-        .filter_map(|word| relative(&folder.join(word)))
-        .collect()
+    let modules = modules
+        .filter_map(|it| it[1].split('.').next())
+        .map(|name| {
+            let file = folder.join(format!("{name}.py"));
+            match root.join(&file).is_file() {
+                true => file,
+                false => folder.join(name),
+            }
+        });
+    let words = [""].into_iter().chain(program).chain(values);
+    let paths = words.map(|word| folder.join(word)).chain(modules);
+    paths.filter_map(|it| relative(&it)).collect()
 }
 
 fn literal(template: &Template) -> Option<&str> {
