@@ -208,7 +208,8 @@ fn an_example_gets_calls_past_an_id_that_is_not_found() {
     let (ran, findings) = Case::new(&bare, &script).verify(&[]);
     assert_eq!((ran.code, findings), (Some(0), Vec::new()));
     assert!(
-        ran.stderr.contains("add an example that does: t\n"),
+        ran.stderr
+            .contains("an example that works:\n  t: every valid call failed\n"),
         "{ran:?}"
     );
 

@@ -126,7 +126,7 @@ fn a_program_is_found_from_its_folder() {
         "tools:
   run: { description: Run., command: { run: [./where], dir: scripts } }
   bare: { description: Run., command: { run: [where], dir: scripts } }
-  joined: { description: Run., command: [ls -l] }
+  joined: { description: Run., command: [./where -l] }
   crash: { description: Crash., command: [sh, -c, 'echo so far; kill -9 $$'] }",
     );
     served.fails("run", json!({}), "command_not_found", "there is no folder");
