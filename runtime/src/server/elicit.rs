@@ -108,7 +108,7 @@ impl Context {
         let result = InputRequiredResult::new(Some([(key.to_owned(), question)].into()), state);
         let waiting = ToolError::new("input_required", "The call needs the user's answer.");
         // Not returned as an error, which the handler could swallow.
-        self.interrupt(waiting.with_kind(Kind::InputRequired(result)));
+        self.interrupt(waiting.with_kind(Kind::InputRequired(json!(result))));
         pending().await
     }
 

@@ -8,7 +8,6 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rmcp::ErrorData;
-use rmcp::model::InputRequiredResult;
 use serde_json::{Value, json};
 
 use super::names::UnknownTool;
@@ -66,8 +65,8 @@ pub(super) enum Kind {
     },
     /// MCP prescribes a JSON-RPC error for it.
     Protocol(ErrorData),
-    /// The client is to ask the user, and call again.
-    InputRequired(InputRequiredResult),
+    /// The client is to ask the user, and call again. It has MCP's `InputRequiredResult`, but for `_meta`.
+    InputRequired(Value),
 }
 
 impl ToolError {

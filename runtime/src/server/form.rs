@@ -9,6 +9,9 @@ type Schema = Map<String, Value>;
 const FORMATS: [&str; 4] = ["date", "date-time", "email", "uri"];
 
 /// As much of a schema as a form can say. The rest is enforced when the answer comes.
+///
+/// It is inline so that only a server that asks questions compiles rmcp's reader of forms.
+#[inline]
 pub fn form(schema: &str) -> Option<ElicitationSchema> {
     let document = crate::value::parse(schema).ok()?;
     let mut schema = document.clone();

@@ -1,7 +1,7 @@
 //! What a server says of itself.
 
 use rmcp::model::{Implementation, MetaObject};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// A server's name and version, and its advice for the model: a spec's `server` section.
 #[derive(Clone, Debug)]
@@ -47,5 +47,13 @@ impl ServerInfo {
         let key = "io.modelcontextprotocol/serverInfo".to_owned();
         let meta = meta.get_or_insert_default();
         meta.insert(key, json!(self.implementation()));
+    }
+
+    /// A result that has no `_meta`, with the one that [`add_to`](Self::add_to) makes.
+    pub(super) fn with_meta(&self, result: &Value) -> Value {
+        let (mut result, mut meta) = (result.clone(), None);
+        self.add_to(&mut meta);
+        result["_meta"] = json!(meta);
+        result
     }
 }

@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use rmcp::handler::server::tool::{ToolCallContext, ToolRoute, ToolRouter};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ClientResult, CustomRequest, ElicitResult, Extensions,
-    ProgressNotificationParam, RequestId, ServerRequest,
+    InputRequiredResult, ProgressNotificationParam, RequestId, ServerRequest,
 };
 use rmcp::service::{OriginatingRequestId, PeerRequestOptions, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer};
@@ -106,7 +106,9 @@ async fn answer(
             result.structured_content = structured;
             result.into()
         }
-        CallResult::InputRequired(result) => result.into(),
+        CallResult::InputRequired(result) => serde_json::from_value::<InputRequiredResult>(result)
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?
+            .into(),
     })
 }
 

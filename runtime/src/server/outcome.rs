@@ -1,8 +1,8 @@
 //! How a call ended, and the MCP result that says so.
 
 use rmcp::ErrorData;
-use rmcp::model::{CallToolResult, ContentBlock, InputRequiredResult, JsonObject, MetaObject};
-use serde_json::json;
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, MetaObject};
+use serde_json::{Value, json};
 use toolspec_core::Repair;
 
 use super::error::{Kind, ToolError};
@@ -24,7 +24,7 @@ pub(super) enum CallResult {
         /// would need it parsed.
         is_structured: bool,
     },
-    InputRequired(InputRequiredResult),
+    InputRequired(Value),
 }
 
 impl CallResult {
@@ -79,9 +79,7 @@ impl Outcome {
                 match error.kind() {
                     Kind::Protocol(error) => return Err(error.clone()),
                     Kind::InputRequired(result) => {
-                        let mut result = result.clone();
-                        server.add_to(&mut result.meta);
-                        return Ok(CallResult::InputRequired(result));
+                        return Ok(CallResult::InputRequired(server.with_meta(result)));
                     }
                     Kind::Refused(refusal) => {
                         meta.insert("toolspec/issues".into(), json!(refusal.issues()));

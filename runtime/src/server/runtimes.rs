@@ -84,12 +84,14 @@ pub(super) fn block_on<F: Future<Output: Send>>(
         let io = runtimes.build(&mut builder, Role::Io)?;
         runtimes.io.get_or_init(|| io.handle().clone());
         CURRENT.set(Some((runtimes, Role::Io)));
-        let output = io.block_on(async {
+        let work = async {
             let output = future().await;
             runtimes.user_tasks.close();
             let _ = timeout(CLEAN_UP_TIMEOUT, runtimes.user_tasks.wait()).await;
             output
-        });
+        };
+        // Boxed, or the whole server would be compiled once for each of tokio's schedulers.
+        let output = io.block_on(work.boxed_local());
         // A read of stdin may be blocking one of its threads.
         io.shutdown_background();
         Ok(output)
@@ -102,10 +104,16 @@ pub(super) fn block_on<F: Future<Output: Send>>(
     })
 }
 
+/// Starts a task on the current runtime. It is boxed, since tokio compiles its task code four times for
+/// each type of future.
+pub(super) fn spawn(future: impl Future<Output = ()> + Send + 'static) {
+    tokio::spawn(future.boxed());
+}
+
 /// Starts a handler or a hook. On the program's own runtime it is an ordinary task.
 pub(super) fn spawn_user_code(future: impl Future<Output = ()> + Send + 'static) {
     let Some((runtimes, _)) = CURRENT.get() else {
-        return drop(tokio::spawn(future));
+        return spawn(future);
     };
     // A thread is taken for one poll at a time, so a handler that awaits holds none.
     let schedule = move |runnable| runtimes.schedule(runnable);
@@ -150,7 +158,9 @@ impl Runtimes {
         match (CURRENT.get(), self.io.get()) {
             // The other calls that have arrived come first. A thread that was woken now would finish
             // each before the next was decoded, and have to be woken again.
-            (Some((_, Role::Io)), Some(io)) => drop(io.spawn(yield_now().map(move |()| wake()))),
+            (Some((_, Role::Io)), Some(io)) => {
+                drop(io.spawn(yield_now().map(move |()| wake()).boxed()))
+            }
             _ => wake(),
         }
     }

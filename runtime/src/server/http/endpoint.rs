@@ -28,6 +28,7 @@ use crate::server::protocol::serving::Serving;
 use crate::server::protocol::session::{Origin, PendingAnswer, Session};
 use crate::server::request::HttpRequest;
 use crate::server::revision::Revision;
+use crate::server::runtimes;
 
 pub struct Endpoint {
     pub serving: Arc<Serving>,
@@ -204,14 +205,14 @@ impl Endpoint {
     /// A request is a task of its own, so that its timeout does not wait for a client that reads
     /// slowly. `held` is dropped once it is answered.
     fn spawn_answer(&self, answer: PendingAnswer, outbox: Arc<Outbox>, held: impl Send + 'static) {
-        self.requests.spawn(async move {
+        runtimes::spawn(self.requests.track_future(async move {
             let answer = answer.await;
             drop(held);
             if let Some(answer) = answer {
                 outbox.push(answer);
             }
             outbox.close();
-        });
+        }));
     }
 
     /// Any method but POST.

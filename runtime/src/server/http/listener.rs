@@ -25,7 +25,7 @@ use super::metrics::MetricsService;
 use super::options::HttpOptions;
 use super::routes::{HttpRoutes, Response};
 use super::service::HttpService;
-use crate::server::signal;
+use crate::server::{runtimes, signal};
 
 /// How long idle connections stay open once the server is stopping. A proxy may be sending a request
 /// down one at the moment that it closes, and cannot know whether it is safe to send that again.
@@ -99,7 +99,7 @@ pub async fn spawn_metrics(address: SocketAddr, metrics: MetricsService) -> io::
         io_timeout: HttpOptions::default().body_timeout,
         shutdown: GracefulShutdown::new(),
     };
-    tokio::spawn(async move { connections.accept(&socket, &slots).await });
+    runtimes::spawn(async move { match connections.accept(&socket, &slots).await {} });
     Ok(())
 }
 
@@ -155,7 +155,7 @@ impl Connections {
             .header_read_timeout(self.io_timeout)
             .serve_connection(TokioIo::new(Box::pin(stream)), service);
         let connection = self.shutdown.watch(connection);
-        tokio::spawn(async move {
+        runtimes::spawn(async move {
             if let Err(error) = connection.await {
                 tracing::debug!(target: "toolspec", %peer, %error, "a connection failed");
             }

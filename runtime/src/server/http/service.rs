@@ -26,6 +26,7 @@ use crate::server::identity::Identity;
 use crate::server::protocol::batch::Incoming;
 use crate::server::protocol::decode::trim;
 use crate::server::protocol::serving::Serving;
+use crate::server::runtimes;
 
 /// A server's MCP endpoint as a tower service, made by
 /// [`Server::http_service`](crate::Server::http_service).
@@ -89,7 +90,7 @@ impl HttpService {
         serving.stopping.cancel();
         let grace = tokio::time::sleep(serving.server.get().0.limits.grace);
         let grace_over = serving.grace_over.clone();
-        tokio::spawn(grace.map(move |()| grace_over.cancel()));
+        runtimes::spawn(grace.map(move |()| grace_over.cancel()));
     }
 
     pub(super) fn serving(&self) -> &Serving {

@@ -20,6 +20,7 @@ use crate::server::protocol::outbox::Outbox;
 use crate::server::protocol::serving::Serving;
 use crate::server::protocol::session::Session;
 use crate::server::revision::Revision;
+use crate::server::runtimes;
 
 pub const HEADER: &str = "mcp-session-id";
 
@@ -82,7 +83,7 @@ impl Sessions {
         });
         open.insert(id.clone(), Arc::clone(&session));
         let sessions = Arc::clone(self);
-        tokio::spawn(async move {
+        runtimes::spawn(async move {
             let idle = session.idle_for(sessions.idle_timeout);
             session.ended.run_until_cancelled(idle).await;
             sessions.end(&session);

@@ -69,9 +69,7 @@ impl Responder<'_> {
         match error.kind() {
             Kind::Protocol(error) => return Err(error.clone()),
             Kind::InputRequired(result) => {
-                let mut result = result.clone();
-                self.server.0.info.add_to(&mut result.meta);
-                return Ok(json!(result).to_string());
+                return Ok(self.server.0.info.with_meta(result).to_string());
             }
             Kind::Refused(refusal) => data["issues"] = json!(refusal.issues()),
             Kind::Plain | Kind::Internal { .. } => {}
