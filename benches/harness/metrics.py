@@ -4,6 +4,7 @@ import re
 import urllib.request
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from upstreams.servers import free_port
 
@@ -25,14 +26,21 @@ def counted_calls(port: int) -> list[int]:
     return [int(count) for count in re.findall(series, text, re.MULTILINE)]
 
 
-def measure(bench: Bench) -> Iterator[Row]:
-    program, port = bench.build(ours("toolspec-server")), free_port()
+def one_pair(bench: Bench, program: Path) -> dict[str, list[float]]:
+    port = free_port()
     with Server(program, "serve", f"--metrics={port}") as counting, Server(program) as plain:
         paced = {}
         for name, server in (("toolspec", counting), (WITHOUT, plain)):
             server.begin()
             paced[name] = bench.pace(partial(server.cpu_for, TINY, 64))
-        # The difference is smaller than the noise of one round.
-        cpu = bench.interleave(101, paced)
+        cpu = bench.interleave(30, paced)
         expect(counted_calls(port), [counting.calls], "the calls that the metrics count")
-    yield Row(f"Stdio call with metrics, {TINY.size}", WITHOUT, cpu["toolspec"], cpu[WITHOUT], GOAL)
+    return cpu
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    program = bench.build(ours("toolspec-server"))
+    # The difference is smaller than the noise of one round, or between two starts of one program.
+    pairs = [one_pair(bench, program) for _ in range(10)]
+    counting, plain = ([it for cpu in pairs for it in cpu[name]] for name in ("toolspec", WITHOUT))
+    yield Row(f"Stdio call with metrics, {TINY.size}", WITHOUT, counting, plain, GOAL)

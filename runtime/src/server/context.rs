@@ -221,7 +221,13 @@ impl Context {
     }
 
     pub(super) fn set_operation(&self, operation: &Arc<Operation>) {
-        self.0.operation.get_or_init(|| Arc::clone(operation));
+        // A call that does the work of a request has that request's operation already.
+        if !self
+            .operation()
+            .is_some_and(|it| Arc::ptr_eq(it, operation))
+        {
+            self.0.operation.get_or_init(|| Arc::clone(operation));
+        }
     }
 
     /// The operation that work done with this context is a part of.

@@ -44,11 +44,13 @@ impl CallRecord {
         let target = Target::of_call(method, name);
         let new = |parent| {
             let operation = Operation::new(telemetry, target, envelope, parent);
-            operation.resolve(target);
+            operation.resolve(method, name);
             operation
         };
         let (operation, role) = match within {
-            Some(request) if request.resolve(target) => (Arc::clone(request), Role::Requested),
+            Some(request) if request.resolve(method, name) => {
+                (Arc::clone(request), Role::Requested)
+            }
             Some(parent) => (new(Some(parent)), Role::Nested),
             None => {
                 let started = Instant::now();

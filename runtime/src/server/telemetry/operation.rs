@@ -7,13 +7,14 @@ use super::envelope::Envelope;
 use super::labels::{ErrorType, Target};
 #[cfg(feature = "otel")]
 use super::span::Span;
+use crate::server::method::Method;
 
 /// What the records of one operation share. A call's context has it.
 pub struct Operation {
     pub(super) telemetry: Arc<Telemetry>,
-    requested: Target,
+    method: &'static str,
     /// Set by the call that does its work, which knows the tool.
-    resolved: OnceLock<Target>,
+    call: OnceLock<(Method, Option<&'static str>)>,
     /// Set if that call fails.
     pub(super) failure: OnceLock<ErrorType>,
     #[cfg(feature = "otel")]
@@ -30,8 +31,8 @@ impl Operation {
     ) -> Arc<Self> {
         Arc::new(Self {
             telemetry: Arc::clone(telemetry),
-            requested: target,
-            resolved: OnceLock::new(),
+            method: target.method,
+            call: OnceLock::new(),
             failure: OnceLock::new(),
             #[cfg(feature = "otel")]
             span: match parent {
@@ -41,18 +42,21 @@ impl Operation {
         })
     }
 
-    /// Takes the target of a call, if that is the first to do what was requested.
-    pub(super) fn resolve(&self, target: Target) -> bool {
-        let is_taken = target.method == self.requested.method && self.resolved.set(target).is_ok();
+    /// Takes the name from a call, if that is the first to do what was requested.
+    pub(super) fn resolve(&self, method: Method, name: Option<&'static str>) -> bool {
+        let is_taken = method.name() == self.method && self.call.set((method, name)).is_ok();
         #[cfg(feature = "otel")]
         if is_taken {
-            self.span.set_target(target);
+            self.span.set_target(self.target());
         }
         is_taken
     }
 
     pub(super) fn target(&self) -> Target {
-        *self.resolved.get().unwrap_or(&self.requested)
+        match self.call.get() {
+            Some(&(method, name)) => Target::of_call(method, name),
+            None => Target::of_request(self.method),
+        }
     }
 
     /// The W3C headers that make other work a part of its trace.
