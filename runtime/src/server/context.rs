@@ -222,10 +222,8 @@ impl Context {
 
     pub(super) fn set_operation(&self, operation: &Arc<Operation>) {
         // A call that does the work of a request has that request's operation already.
-        if !self
-            .operation()
-            .is_some_and(|it| Arc::ptr_eq(it, operation))
-        {
+        let is_same = |it| Arc::ptr_eq(it, operation);
+        if !self.operation().is_some_and(is_same) {
             self.0.operation.get_or_init(|| Arc::clone(operation));
         }
     }
