@@ -115,6 +115,17 @@ toolspec = {{ path = {runtime:?}, features = {SHARED_FEATURES:?} }}
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0");
         cargo.env("CARGO_TERM_COLOR", "never");
+        // Cargo sets these for the test. ring's build script watches them, so a build that had them
+        // and one from a shell would each compile it, and all above it, again.
+        let is_of_package = |name: &str| {
+            name.starts_with("CARGO_PKG_")
+                || name.starts_with("CARGO_MANIFEST_")
+                || name == "OUT_DIR"
+        };
+        for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_of_package))
+        {
+            cargo.env_remove(name);
+        }
         cargo
     }
 
