@@ -54,7 +54,10 @@ fn shell(scratch: &Scratch, line: &str) -> Command {
     shell.arg(format!("toolspec() {{ \"$TOOLSPEC\" \"$@\"; }}; {line}"));
     shell.env("TOOLSPEC", cli().get_program());
     for (name, value) in scratch.cargo("build").get_envs() {
-        shell.env(name, value.unwrap());
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
     }
     for role in ["AUTHOR", "COMMITTER"] {
         shell.env(format!("GIT_{role}_NAME"), "toolspec");
