@@ -49,9 +49,9 @@ impl ServerInfo {
         meta.insert(key, json!(self.implementation()));
     }
 
-    /// A result that has no `_meta`, with the one that [`add_to`](Self::add_to) makes.
-    pub(super) fn with_meta(&self, result: &Value) -> Value {
-        let (mut result, mut meta) = (result.clone(), None);
+    /// The same, for a result that is JSON already.
+    pub(super) fn with_meta(&self, mut result: Value) -> Value {
+        let mut meta = result["_meta"].as_object().cloned().map(MetaObject);
         self.add_to(&mut meta);
         result["_meta"] = json!(meta);
         result

@@ -79,7 +79,7 @@ impl Outcome {
                 match error.kind() {
                     Kind::Protocol(error) => return Err(error.clone()),
                     Kind::InputRequired(result) => {
-                        return Ok(CallResult::InputRequired(server.with_meta(result)));
+                        return Ok(CallResult::InputRequired(server.with_meta(result.clone())));
                     }
                     Kind::Refused(refusal) => {
                         meta.insert("toolspec/issues".into(), json!(refusal.issues()));

@@ -1,7 +1,7 @@
 //! What the requests that run a call have in common: its context, and the form of its answer.
 
 use rmcp::ErrorData;
-use rmcp::model::{ErrorCode, MetaObject};
+use rmcp::model::ErrorCode;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -39,9 +39,7 @@ impl Responder<'_> {
     /// `result`, with what the client's revision wants on every result.
     pub fn complete(&self, mut result: Value) -> String {
         if self.revision >= Revision::Jul2026 {
-            let mut meta = result["_meta"].as_object().cloned().map(MetaObject);
-            self.server.0.info.add_to(&mut meta);
-            result["_meta"] = json!(meta);
+            result = self.server.0.info.with_meta(result);
             result["resultType"] = "complete".into();
         }
         result.to_string()
@@ -69,7 +67,7 @@ impl Responder<'_> {
         match error.kind() {
             Kind::Protocol(error) => return Err(error.clone()),
             Kind::InputRequired(result) => {
-                return Ok(self.server.0.info.with_meta(result).to_string());
+                return Ok(self.server.0.info.with_meta(result.clone()).to_string());
             }
             Kind::Refused(refusal) => data["issues"] = json!(refusal.issues()),
             Kind::Plain | Kind::Internal { .. } => {}
