@@ -1,8 +1,14 @@
 //! The ways between folders.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use toolspec_codegen::load::normalize;
+
+/// `path` from the root, with no `.` or `..` in it. The empty path is the current folder.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    Ok(normalize(&std::path::absolute(Path::new(".").join(path))?))
+}
 
 /// The way from `folder` to `path`. Both are absolute, or both lie inside one folder.
 pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
@@ -21,8 +27,7 @@ pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
 pub fn around_specs(specs: &Path) -> PathBuf {
     let parent = specs.parent().unwrap_or(specs);
     let folder = if specs.is_file() { parent } else { specs };
-    let whole = std::path::absolute(Path::new(".").join(folder));
-    if whole.is_ok_and(|it| normalize(&it).ends_with("specs")) {
+    if absolute(folder).is_ok_and(|it| it.ends_with("specs")) {
         normalize(&folder.join(".."))
     } else if folder.join("specs").is_dir() {
         folder.to_owned()

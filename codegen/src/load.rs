@@ -4,7 +4,7 @@
 //! and [`lint`] list what the spec language accepts and reports.
 
 pub use crate::diagnostic::{Diagnostic, Severity};
-pub use crate::files::{FileSystem, NamedPath, is_hidden, is_spec, normalize, with_slashes};
+pub use crate::files::{Disk, FileSystem, NamedPath, is_hidden, is_spec, normalize, with_slashes};
 pub use crate::pattern::Pattern;
 pub use crate::project::Project;
 pub use crate::render::{Position, Renderer};

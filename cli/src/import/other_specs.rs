@@ -1,15 +1,16 @@
 //! The specs that an import is added to.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
-use toolspec_codegen::load::{is_hidden, is_spec, normalize};
-use walkdir::WalkDir;
+use toolspec_codegen::load::{Disk, FileSystem, normalize};
+
+use crate::paths::absolute;
 
 /// The folder whose specs are compiled together with those in `out`: a `specs` that is above it, up
 /// to the current folder, or else `out` itself.
 pub fn root(out: &Path) -> &Path {
-    let whole = |path: &Path| normalize(&path::absolute(path).unwrap_or_default());
+    let whole = |path: &Path| absolute(path).unwrap_or_default();
     let mut folders = out.ancestors().map(|it| match it.as_os_str().is_empty() {
         true => Path::new("."),
         false => it,
@@ -21,11 +22,8 @@ pub fn root(out: &Path) -> &Path {
 /// The specs around `out`, but for the file `own` in it.
 pub fn find(out: &Path, own: &str) -> Vec<PathBuf> {
     let own = normalize(&out.join(own));
-    let files = WalkDir::new(root(out)).follow_links(true).into_iter();
-    let files = files.filter_entry(|it| it.depth() == 0 || !is_hidden(it.path()));
-    (files.flatten().map(|it| it.into_path()))
-        .filter(|it| is_spec(it) && normalize(it) != own)
-        .collect()
+    let files = Disk.specs_in(root(out)).into_iter().map(|(path, _)| path);
+    files.filter(|it| normalize(it) != own).collect()
 }
 
 /// Removes from `header` what only one file may set, and one of `others` sets already.

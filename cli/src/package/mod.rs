@@ -90,10 +90,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let bundle = archive.finish()?;
 
     let (version, suffix) = (plain(&identity.version), program.file_suffix());
-    let (out, file) = (
-        &args.out,
-        format!("{}-{version}{suffix}.mcpb", identity.name),
-    );
+    let file = format!("{}-{version}{suffix}.mcpb", identity.name);
+    let out = &args.out;
     let mut entry = registry::entry(&model, &identity, &args.registry, &file, &bundle);
     registry::keep_other_systems(&mut entry, out);
     let entry = format!("{entry:#}\n").into_bytes();

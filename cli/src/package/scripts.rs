@@ -1,7 +1,6 @@
 //! The files that bound programs need, which keep their places beside the specs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -13,6 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::registry;
 use crate::Usage;
+use crate::paths::absolute;
 use crate::report::warn;
 
 /// A word with one of these extensions names a script, so it is a mistake if there is none.
@@ -135,10 +135,6 @@ fn literal(template: &Template) -> Option<&str> {
         Template::Literal(value) => value.as_str(),
         _ => None,
     }
-}
-
-fn absolute(path: &Path) -> io::Result<PathBuf> {
-    Ok(normalize(&std::path::absolute(Path::new(".").join(path))?))
 }
 
 fn relative(path: &Path) -> Option<PathBuf> {

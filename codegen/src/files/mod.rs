@@ -13,7 +13,7 @@ pub(crate) use self::external::{ExternalFiles, Package};
 use self::paths::beside;
 pub use self::paths::{normalize, with_slashes};
 pub(crate) use self::specs::{Loaded, prepare, read_all};
-pub(crate) use self::system::Disk;
+pub use self::system::Disk;
 pub use self::system::{FileSystem, is_hidden, is_spec};
 use crate::codes;
 use crate::diagnostic::Diagnostic;

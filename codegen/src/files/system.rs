@@ -22,7 +22,8 @@ pub trait FileSystem {
 }
 
 /// The files on disk.
-pub(crate) struct Disk;
+#[derive(Debug)]
+pub struct Disk;
 
 impl FileSystem for Disk {
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
